@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.20)
+project(languagerefer_ros)
+
+option(INSTALL_PYTHON_SOURCE "Off where pip has already installed the source" ON)
+
+find_package(ament_cmake REQUIRED)
+find_package(ament_cmake_python REQUIRED)
+find_package(geometry_msgs REQUIRED)
+find_package(rosidl_default_generators REQUIRED)
+find_package(std_msgs REQUIRED)
+
+file(GLOB interfaces RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS
+  msg/*.msg srv/*.srv action/*.action)
+rosidl_generate_interfaces(${PROJECT_NAME} ${interfaces} DEPENDENCIES geometry_msgs std_msgs)
+
+# Launched nodes use the virtual environment that was active during the build, where torch is.
+if(DEFINED ENV{VIRTUAL_ENV})
+  set(INTERPRETER "$ENV{VIRTUAL_ENV}/bin/python3")
+else()
+  set(INTERPRETER "/usr/bin/env python3")
+endif()
+foreach(NODE labeler_node grounder_node navigator_node)
+  configure_file(cmake/node.py.in "scripts/${NODE}" @ONLY)
+  install(PROGRAMS "${PROJECT_BINARY_DIR}/scripts/${NODE}" DESTINATION lib/${PROJECT_NAME})
+endforeach()
+install(PROGRAMS examples/publish_room.py DESTINATION lib/${PROJECT_NAME})
+install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
+
+ament_export_dependencies(rosidl_default_runtime)
+ament_package()
+
+# ament_python_install_package would clash with the generated interfaces. Their empty __init__.py
+# must give way to ours, which an install would skip if the two had one time stamp.
+ament_get_python_install_dir(python_dir)
+install(CODE "file(REMOVE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${python_dir}/${PROJECT_NAME}/__init__.py\")")
+if(INSTALL_PYTHON_SOURCE)
+  install(DIRECTORY ${PROJECT_NAME} DESTINATION "${python_dir}" PATTERN __pycache__ EXCLUDE)
+endif()

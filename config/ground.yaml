@@ -1,0 +1,10 @@
+# The parameters that most robots change, at their defaults. docs/ros.md lists them all.
+/**:
+  ros__parameters:
+    map_frame: map
+    base_frame: base_link
+    device: auto
+    instance_field: instance
+    goal_output: auto
+    robot_radius: 0.25
+    goal_distance: 0.6

@@ -1,0 +1,45 @@
+"""`languagerefer evaluate`"""
+
+import json
+import math
+from argparse import Namespace
+from functools import partial
+
+from languagerefer_ros.grounding.grounder import Grounder
+from languagerefer_ros.labeling.labeler import Labeler
+from languagerefer_ros.training.evaluation import Trial, evaluate_grounder, evaluate_labeler
+
+
+def run(args: Namespace) -> None:
+    turn = math.radians(args.turn)
+    trial = Trial(
+        args.data,
+        args.split,
+        args.set,
+        args.labels,
+        args.fronts,
+        turn,
+        tuple(args.shift),
+        args.every,
+    )
+    load_labeler = partial(Labeler.load, args.device, weights=args.weights)
+    if args.set == "labeler":
+        figures = evaluate_labeler(trial, load_labeler())
+    else:
+        grounder = Grounder.load(args.device, weights=args.weights, distilbert=args.distilbert)
+        figures = evaluate_grounder(trial, grounder, load_labeler)
+    if args.json:
+        print(
+            json.dumps(
+                {
+                    name: {"percent": value, "cases": cases}
+                    for name, (value, cases) in figures.items()
+                }
+            )
+        )
+    else:
+        print(
+            "\n".join(
+                f"{name:<38}{value:5.1f}%  of {cases:,}" for name, (value, cases) in figures.items()
+            )
+        )

@@ -1,0 +1,33 @@
+"""`languagerefer replay`"""
+
+from argparse import Namespace
+from itertools import chain, islice
+from typing import Any
+
+from languagerefer_ros.cli.results import show
+from languagerefer_ros.errors import InputError
+from languagerefer_ros.parameters import NODES
+from languagerefer_ros.replay.bag import read_bag
+from languagerefer_ros.replay.parameter_files import read_parameter_file
+from languagerefer_ros.replay.player import Player
+
+
+def model_options(args: Namespace) -> dict[str, Any]:
+    """The parameters that the command line overrides."""
+    given = {name: getattr(args, name) for name in ("device", "weights", "distilbert")}
+    return {name: value for name, value in given.items() if value not in (None, "auto")}
+
+
+def run(args: Namespace) -> None:
+    values = read_parameter_file(args.params_file) if args.params_file else {}
+    records = read_bag(args.bag, dict(entry.partition("=")[::2] for entry in args.topic))
+    first = list(islice(records, 1))  # a bad bag is refused before any model loads
+    player = Player({node: values.get(node, {}) | model_options(args) for node in NODES})
+    count = 0
+    for result in player.play(chain(first, records), args.say):
+        show(result, args.json)
+        count += 1
+    if not count:
+        raise InputError(
+            "the bag has no command. Give one with --say, or name its topic with --topic command=NAME."
+        )

@@ -1,0 +1,28 @@
+"""`languagerefer train`"""
+
+from argparse import Namespace
+
+from languagerefer_ros.training.fusion import train_fusion
+from languagerefer_ros.training.labeler import train_context, train_shape
+from languagerefer_ros.training.loop import Run
+from languagerefer_ros.training.reference import train_reference
+
+# What trains each model, and for how many steps the shipped one was trained.
+RECIPES = {
+    "shape": (train_shape, 7000),
+    "context": (train_context, 6000),
+    "fusion": (train_fusion, 0),
+    "reference": (train_reference, 8000),
+}
+GROUPS = {"labeler": ("shape", "context", "fusion"), "all": tuple(RECIPES)}
+
+
+def run(args: Namespace) -> None:
+    for name in GROUPS.get(args.model, (args.model,)):
+        train, steps = RECIPES[name]
+        train(
+            Run(
+                args.data, args.output, args.steps or steps, args.seed, args.device, args.distilbert
+            )
+        )
+    print(f"The weights are in {args.output}. Use them with --weights, or the parameter `weights`.")

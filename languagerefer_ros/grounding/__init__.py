@@ -1,0 +1,1 @@
+"""Which object a sentence means, and from where the speaker sees it."""

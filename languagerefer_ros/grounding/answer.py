@@ -1,0 +1,57 @@
+"""What the grounder says about a sentence."""
+
+import math
+from dataclasses import dataclass
+from enum import Enum
+
+from languagerefer_ros.scene.objects import SceneObject
+
+
+class Status(str, Enum):
+    GROUNDED = "grounded"
+    AMBIGUOUS = "ambiguous"
+    NOT_FOUND = "not_found"
+    NOT_A_COMMAND = "not_a_command"
+    NO_SCENE = "no_scene"
+    INVALID = "invalid"
+    CANCELLED = "cancelled"  # only a conversation gives this one
+
+    def __str__(self) -> str:
+        return self.value
+
+
+@dataclass(frozen=True)
+class Candidate:
+    object: SceneObject
+    probability: float
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    """Four directions that the speaker may be facing, in the scene's frame."""
+
+    yaws: tuple[float, ...]
+    probabilities: tuple[float, ...]
+
+    @property
+    def yaw(self) -> float:
+        return self.yaws[self.probabilities.index(max(self.probabilities))]
+
+
+NO_VIEWPOINT = Viewpoint(tuple(turn * math.pi / 2 for turn in range(4)), (0.25,) * 4)
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: Status
+    message: str
+    candidates: tuple[Candidate, ...] = ()  # best first, whatever the status
+    viewpoint: Viewpoint = NO_VIEWPOINT
+
+    @property
+    def target(self) -> SceneObject | None:
+        return self.candidates[0].object if self.status is Status.GROUNDED else None
+
+    @property
+    def confidence(self) -> float:
+        return self.candidates[0].probability if self.candidates else 0.0

@@ -1,0 +1,58 @@
+"""From the model's scores in each room and view to one probability an object."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from languagerefer_ros.grounding.answer import Viewpoint
+from languagerefer_ros.grounding.rooms import Room
+from languagerefer_ros.scene.geometry import Array, wrap
+from languagerefer_ros.scene.objects import Scene
+
+# How firmly a heading suggests the view. Words such as "facing the door" outweigh either.
+SPEAKER_PULL, ROBOT_PULL = 1.5, 0.7
+TEMPERATURE = 1.0  # fitted on `dev`, so that a confidence is the chance of being right
+
+
+@dataclass(frozen=True)
+class RoomBelief:
+    room: Room
+    objects: Array  # what their sum leaves is "none of these"
+    named: Array  # the chance that each is of the class asked for
+    viewpoint: Viewpoint
+
+    @classmethod
+    def of(
+        cls, room: Room, scene: Scene, logits: Array, view_weights: Array, named: Array
+    ) -> RoomBelief:
+        """`logits` is views x objects, and `view_weights` the model's log weight of each view."""
+        yaws = room.frame.heading + np.arange(4) * math.pi / 2
+        agent, pull = (scene.speaker, SPEAKER_PULL) if scene.speaker else (scene.robot, ROBOT_PULL)
+        views = softmax(view_weights + (pull * np.cos(yaws - agent.yaw) if agent else 0))
+        choices = softmax(np.pad(logits / TEMPERATURE, ((0, 0), (0, 1))), axis=1)
+        viewpoint = Viewpoint(tuple(wrap(yaw) for yaw in yaws), tuple(views.tolist()))
+        return cls(room, views @ choices[:, :-1], expit(named), viewpoint)
+
+
+def across_rooms(beliefs: Sequence[RoomBelief], own: int | None, count: int) -> Array:
+    """A probability for each of the scene's `count` objects.
+
+    Rooms compete by how sure each is to hold the thing meant. The robot's `own` room wins
+    wherever it is about as sure as any.
+    """
+    found = np.array([belief.objects.sum() for belief in beliefs]) + 1e-30
+    shares = (found / (1.02 - found)) ** 2
+    shares /= shares.sum()
+    if own is not None:
+        at_home = (found[own] / found.max()) ** 3
+        shares *= 1 - at_home
+        shares[own] += at_home
+    probabilities = np.zeros(count)
+    for belief, share in zip(beliefs, shares, strict=True):
+        probabilities[belief.room.rows] += share * belief.objects
+    return probabilities

@@ -1,0 +1,77 @@
+"""What the reference model reads, put together the same way for training and for use."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from languagerefer_ros.layers import stacked
+from languagerefer_ros.scene.geometry import Array
+
+TOP_LABELS = 5
+OBJECT, ROBOT, SPEAKER = range(3)
+_BODY = {ROBOT: (0.3, 0.4, 0.4, 0.6), SPEAKER: (0.85, 0.4, 0.4, 1.7)}  # z, then size
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A room's objects, one a row, in its own frame. The robot and the speaker come last."""
+
+    boxes: Array  # centre and size
+    colors: Array  # NaN where unknown
+    fronts: Array  # NaN where unknown
+    labels: Array  # TOP_LABELS numbers in a vocabulary
+    weights: Array  # their probabilities
+    kinds: Array
+    room_size: Array
+
+    def with_agent(self, kind: int, x: float, y: float, yaw: float) -> Layout:
+        return Layout(
+            np.concatenate([self.boxes, [[x, y, *_BODY[kind]]]]),
+            np.concatenate([self.colors, [[math.nan] * 3]]),
+            np.concatenate([self.fronts, [yaw]]),
+            np.concatenate([self.labels, self.labels[:1]]),
+            np.concatenate([self.weights, np.zeros((1, TOP_LABELS))]),
+            np.concatenate([self.kinds, [kind]]),
+            self.room_size,
+        )
+
+
+class Rooms(NamedTuple):
+    """Layouts as padded tensors, each (batch, objects, ...) but for the last two."""
+
+    boxes: Tensor
+    colors: Tensor
+    fronts: Tensor
+    labels: Tensor  # a probability for each of `label_vectors`
+    kinds: Tensor  # -1 is padding
+    room_size: Tensor  # (batch, 2)
+    label_vectors: Tensor  # (labels, 2, 768)
+
+
+class Sentences(NamedTuple):
+    features: Tensor  # DistilBERT's, (batch, tokens, 768)
+    words: Tensor  # unit word embeddings, the same shape
+    mask: Tensor
+
+
+def collate(layouts: Sequence[Layout], vocabulary: Tensor) -> Rooms:
+    """`vocabulary` holds the vector of each label number, on the device to use."""
+    used, labels = stacked([layout.labels for layout in layouts]).unique(return_inverse=True)
+    weights = stacked([layout.weights for layout in layouts])
+    tensors = (
+        stacked([layout.boxes for layout in layouts], 1.0),
+        stacked([layout.colors for layout in layouts]),
+        stacked([layout.fronts for layout in layouts]),
+        torch.zeros(*labels.shape[:2], len(used)).scatter_add_(2, labels, weights),
+        stacked([layout.kinds for layout in layouts], -1),
+        stacked([layout.room_size for layout in layouts]),
+        vocabulary[used],
+    )
+    return Rooms(*(tensor.to(vocabulary.device) for tensor in tensors))

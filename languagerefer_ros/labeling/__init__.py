@@ -1,0 +1,1 @@
+"""What each object is and which way it faces."""

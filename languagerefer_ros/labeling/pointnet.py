@@ -1,0 +1,62 @@
+"""A small PointNet++ (Qi et al. 2017) that also knows metric size, height and colour."""
+
+import torch
+from torch import Tensor, nn
+
+from languagerefer_ros.labeling.features import BOX_FEATURES, FRONT_BINS, box_features
+from languagerefer_ros.layers import mlp
+
+POINTS = 384
+
+
+class SetAbstraction(nn.Module):
+    """Describe the neighbourhood of each centre. Points come shuffled, so the first ones serve."""
+
+    def __init__(self, centres: int, neighbours: int, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.centres, self.neighbours = centres, neighbours
+        hidden = outputs // 2
+        # The first layer is linear, so it runs once a point and not once a neighbour.
+        self.point = nn.Linear(inputs, hidden)
+        self.position = nn.Linear(3, hidden, bias=False)
+        self.neighbour = nn.Linear(hidden, outputs, bias=False)
+        self.norm = nn.LayerNorm(outputs)
+
+    def forward(self, xyz: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
+        centres = xyz[:, : self.centres]
+        near = torch.cdist(centres, xyz).topk(self.neighbours, largest=False, sorted=False).indices
+        near = near + torch.arange(len(xyz), device=xyz.device)[:, None, None] * xyz.shape[1]
+        placed = self.position(xyz * (self.centres**0.5))
+        points = (self.point(features) + placed).flatten(0, 1)
+        grouped = points.index_select(0, near.flatten()).unflatten(0, near.shape)
+        local = (grouped - placed[:, : self.centres, None]).relu()
+        return centres, self.norm(self.neighbour(local).max(2).values)
+
+
+class PointNet2(nn.Module):
+    def __init__(self, classes: list[str]) -> None:
+        super().__init__()
+        self.config = {"classes": classes}
+        self.fine = SetAbstraction(64, 12, 4, 64)
+        self.coarse = SetAbstraction(20, 10, 64, 128)
+        self.whole = mlp(128 + 3, 128, 256)
+        self.box = mlp(BOX_FEATURES, 128, 128)
+        self.norm = nn.LayerNorm(256)
+        self.head = nn.Sequential(
+            nn.Dropout(0.2),
+            nn.Linear(256 + 128, 256),
+            nn.ReLU(),
+            nn.Dropout(0.3),
+            nn.Linear(256, len(classes) + FRONT_BINS),
+        )
+
+    def forward(self, points: Tensor, colors: Tensor) -> tuple[Tensor, Tensor]:
+        """Class and front logits from shuffled points (batch, POINTS, 3) above a floor at zero."""
+        low, high = points.amin(1), points.amax(1)
+        box = torch.cat([(low + high) / 2, (high - low).clamp(min=0.01)], -1)
+        xyz = (points - box[:, None, :3]) / box[:, 3:].amax(-1)[:, None, None] * 2
+        xyz, features = self.fine(xyz, torch.cat([xyz, points[..., 2:]], -1))
+        xyz, features = self.coarse(xyz, features)
+        shape = self.norm(self.whole(torch.cat([features, xyz * 3], -1)).max(1).values)
+        logits = self.head(torch.cat([shape, self.box(box_features(box, colors))], -1))
+        return logits[:, :-FRONT_BINS], logits[:, -FRONT_BINS:]

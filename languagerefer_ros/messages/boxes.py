@@ -1,0 +1,76 @@
+"""vision_msgs' Detection3DArray and BoundingBox3DArray."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from languagerefer_ros.errors import InputError
+from languagerefer_ros.limits import MAX_OBJECTS, refuse_above
+from languagerefer_ros.messages.basics import rigid_motion, xyz
+from languagerefer_ros.scene.geometry import Array
+
+_NUMBER = re.compile(r"-?\d{1,18}(\.0*)?")
+
+
+@dataclass(frozen=True)
+class Detection:
+    id: str
+    pose: Array
+    size: Array | None  # None where the box is unusable; its label may still name some points
+    scores: dict[str, float]
+
+
+def read_detections(message: Any, class_names: Sequence[str]) -> tuple[list[Detection], list[str]]:
+    """The detections, and what was wrong with any. One bad box does not cost the others."""
+    if hasattr(message, "boxes"):
+        entries = [("", box, ()) for box in message.boxes]
+    else:
+        entries = [(found.id.strip(), found.bbox, found.results) for found in message.detections]
+    refuse_above(MAX_OBJECTS, len(entries), "boxes")
+    detections, problems = [], []
+    for number, (name, box, results) in enumerate(entries):
+        pose, size = np.eye(4), None
+        try:
+            pose = rigid_motion(box.center.position, box.center.orientation, may_be_unset=True)
+            size = _size(box)
+        except InputError as error:
+            problems.append(f"The box of detection {name or number} is left out: {error}.")
+        scores = {}
+        for hypothesis in (result.hypothesis for result in results):
+            if (label := _label(hypothesis.class_id.strip(), class_names)) is None:
+                problems.append(
+                    f"The parameter class_names has no name for class {hypothesis.class_id}."
+                )
+            elif label and 0 <= hypothesis.score < math.inf:
+                scores[label] = max(scores.get(label, 0.0), hypothesis.score)
+        whole = str(int(name.partition(".")[0])) if _NUMBER.fullmatch(name) else name
+        detections.append(Detection(whole, pose, size, _as_probabilities(scores)))
+    return detections, list(dict.fromkeys(problems))[:3]
+
+
+def _size(box: Any) -> Array:
+    size = np.array(xyz(box.size))
+    # One extent may be zero: a picture is flat.
+    if not np.isfinite(size).all() or size.min() < 0 or np.count_nonzero(size) < 2:
+        raise InputError(f"its size {size.tolist()} is not positive")
+    return size
+
+
+def _label(class_id: str, class_names: Sequence[str]) -> str | None:
+    if not _NUMBER.fullmatch(class_id):
+        return class_id
+    index = int(class_id.partition(".")[0])
+    return class_names[index] if 0 <= index < len(class_names) else None
+
+
+def _as_probabilities(scores: dict[str, float]) -> dict[str, float]:
+    """Detectors also leave the score unset, or give percentages."""
+    best = max(scores.values(), default=0.0)
+    if best == 0:
+        return dict.fromkeys(scores, 1 / max(len(scores), 1))
+    total = max(sum(scores.values()), 100.0 if best > 1.5 else 1.0)
+    return {label: score / total for label, score in scores.items() if score > 0}

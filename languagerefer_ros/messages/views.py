@@ -1,0 +1,165 @@
+"""A cloud, boxes, or both, as the objects that they show in the map frame."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from languagerefer_ros.errors import InputError
+from languagerefer_ros.limits import MAX_OBJECT_SIZE, MAX_OBJECTS, refuse_above
+from languagerefer_ros.messages.boxes import Detection
+from languagerefer_ros.messages.clouds import Cloud
+from languagerefer_ros.scene import rigid
+from languagerefer_ros.scene.geometry import Array, evenly, turned
+from languagerefer_ros.scene.sighting import MAX_POINTS, Body, Box, Sighting, thinned
+
+LEAST_POINTS = 5  # fewer, without a box, are a segmenter's stray pixels
+_MILLIMETRE_SIZE = 30.0  # no room's typical object is this many metres long
+_CORNERS = np.array([[x, y, z] for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (-0.5, 0.5)])
+
+
+def sightings(
+    cloud: Cloud | None, cloud_to_map: Array, detections: Sequence[Detection], boxes_to_map: Array
+) -> tuple[list[Sighting], list[str]]:
+    """The objects, and what was wrong with any that are left out."""
+    parts: list[tuple[str, Array | None, Detection | None]] = [(d.id, None, d) for d in detections]
+    if cloud is not None:
+        parts = _parts(cloud, detections, np.linalg.solve(boxes_to_map, cloud_to_map))
+    found = []
+    for name, points, detection in parts:
+        if points is not None:
+            points = (
+                _coloured(rigid.apply(cloud_to_map, _without_strays(points)))
+                if len(points)
+                else None
+            )
+        box = _upright(detection, boxes_to_map, points is not None) if detection else None
+        if box is not None or (points is not None and len(points) >= LEAST_POINTS):
+            found.append(Sighting(name, Body(points, box), detection.scores if detection else {}))
+    lengths = [float(np.ptp(seen.body.bounds, axis=0).max()) for seen in found]
+    if found and (typical := np.median(lengths)) > _MILLIMETRE_SIZE:
+        raise InputError(
+            f"The objects are typically {typical:.0f} m long. The data seems to be in millimetres; ROS uses metres."
+        )
+    kept = [
+        seen for seen, length in zip(found, lengths, strict=True) if length < MAX_OBJECT_SIZE / 1.5
+    ]
+    problems = [f"{len(found) - len(kept)} objects are left out: no room holds anything so large."]
+    return kept, problems * (len(kept) < len(found))
+
+
+def _parts(
+    cloud: Cloud, detections: Sequence[Detection], cloud_to_boxes: Array
+) -> list[tuple[str, Array | None, Detection | None]]:
+    """Each object's id, points and detection."""
+    groups = _groups(cloud.points, cloud.instances) if cloud.instances is not None else {}
+    if cloud.instances is None or not groups:
+        owners = _owners(rigid.apply(cloud_to_boxes, cloud.points[:, :3]), detections)
+        cut = _groups(cloud.points, owners)
+        return [(d.id, cut.get(str(number)), d) for number, d in enumerate(detections, 1)]
+    repeats = Counter(detection.id for detection in detections)
+    parts: list[tuple[str, Array | None, Detection | None]] = []
+    unmatched = []
+    for detection in detections:
+        if detection.id not in groups:
+            unmatched.append(detection)
+        elif repeats[detection.id] == 1:
+            parts.append((detection.id, groups.pop(detection.id), detection))
+        else:
+            unmatched.append(detection)
+    for detection in sorted(unmatched, key=_volume):
+        name, points = _claim(detection, groups, cloud_to_boxes, repeats[detection.id] > 1)
+        parts.append((name, points, detection))
+    return parts + [(name, points, None) for name, points in groups.items()]
+
+
+def _claim(
+    detection: Detection, groups: dict[str, Array], cloud_to_boxes: Array, repeated: bool
+) -> tuple[str, Array | None]:
+    """Take from `groups` the points of a box whose id does not say which they are."""
+    best, best_fit = None, 0.0
+    for name, points in groups.items() if detection.size is not None else ():
+        if np.linalg.norm(
+            rigid.apply(cloud_to_boxes, points[0, :3]) - detection.pose[:3, 3]
+        ) > _reach(detection):
+            continue
+        sample = rigid.apply(cloud_to_boxes, evenly(points, 100)[:, :3])
+        inside = _inside(sample, detection).mean()
+        filled = np.linalg.norm(np.ptp(sample, axis=0)) / _reach(detection)
+        if inside > 0.8 and filled > 0.25 and inside * min(filled, 1) > best_fit:
+            best, best_fit = name, inside * min(filled, 1)
+    if best is not None:
+        return best, groups.pop(best)
+    if repeated and detection.id in groups:  # one number for several objects: the boxes part them
+        points = groups.pop(detection.id)
+        inside = _inside(rigid.apply(cloud_to_boxes, points[:, :3]), detection)
+        if inside.mean() < 0.9:
+            groups[detection.id] = points[~inside]
+        return detection.id, points[inside]
+    return detection.id, None
+
+
+def _groups(points: Array, numbers: Array) -> dict[str, Array]:
+    rows = np.flatnonzero(numbers)
+    rows = rows[np.argsort(numbers[rows], kind="stable")]
+    starts = np.flatnonzero(np.diff(numbers[rows])) + 1
+    refuse_above(MAX_OBJECTS, len(starts) + 1, "instances in a cloud")
+    return {
+        str(numbers[part[0]]): points[evenly(part, 3 * MAX_POINTS)]
+        for part in np.split(rows, starts)
+        if len(part)
+    }
+
+
+def _owners(points: Array, detections: Sequence[Detection]) -> Array:
+    """For each point, the smallest box that holds it, counted from 1."""
+    owners = np.zeros(len(points), int)
+    order = points[:, 0].argsort()
+    along = points[order, 0]
+    for number, detection in sorted(enumerate(detections, 1), key=lambda entry: -_volume(entry[1])):
+        reach = _reach(detection) / 2 + 0.05
+        first, last = along.searchsorted(detection.pose[0, 3] + np.array([-reach, reach]))
+        rows = order[first:last]
+        owners[rows[_inside(points[rows], detection)]] = number
+    return owners
+
+
+def _volume(detection: Detection) -> float:
+    return 0.0 if detection.size is None else float(np.prod(detection.size + 0.02))
+
+
+def _reach(detection: Detection) -> float:
+    return 0.0 if detection.size is None else float(np.linalg.norm(detection.size))
+
+
+def _inside(points: Array, detection: Detection) -> Array:
+    if detection.size is None:
+        return np.zeros(len(points), bool)
+    local = (points - detection.pose[:3, 3]) @ detection.pose[:3, :3]
+    inside: Array = (np.abs(local) <= detection.size / 2 + 0.005).all(axis=1)
+    return inside
+
+
+def _without_strays(points: Array) -> Array:
+    """Less the few points, far behind an object, that bleed into its mask."""
+    distances = np.linalg.norm(points[:, :3] - np.median(points[:, :3], axis=0), axis=1)
+    return thinned(points[distances <= 2 * np.quantile(distances, 0.9) + 0.3])
+
+
+def _coloured(points: Array) -> Array:
+    return np.pad(points, ((0, 0), (0, 6 - points.shape[1])), constant_values=np.nan)
+
+
+def _upright(detection: Detection, to_map: Array, has_points: bool) -> Box | None:
+    """The upright box around a detector's. Where that is tilted, points tell the extent better."""
+    if detection.size is None:
+        return None
+    pose = to_map @ detection.pose
+    rises = np.abs(pose[2, :3])
+    if has_points and rises.max() < math.cos(math.radians(5)):
+        return None
+    level = int(rises.argmin()) if rises[0] > 0.05 else 0
+    yaw = math.atan2(pose[1, level], pose[0, level])
+    size = np.ptp(turned((_CORNERS * detection.size) @ pose[:3, :3].T, -yaw), axis=0)
+    return Box(pose[:3, 3], np.maximum(size, 0.01), yaw)

@@ -1,0 +1,1 @@
+"""From an object to a pose that the robot can reach."""

@@ -1,0 +1,123 @@
+"""The `go_to` action: a command whose caller follows it to its end."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from rclpy.action import ActionServer, CancelResponse
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.task import Future
+
+from languagerefer_ros.action import GoTo
+from languagerefer_ros.messages.interfaces import goal_message, read_answer
+from languagerefer_ros.navigation.drive import Halt, Outcome, Report
+from languagerefer_ros.nodes.drivers import Act
+from languagerefer_ros.nodes.stage_node import StageNode
+from languagerefer_ros.pipeline.motion import Motion
+from languagerefer_ros.pipeline.stop_words import is_stop
+from languagerefer_ros.srv import Ground
+
+GROUNDER_WAIT = 5.0  # seconds without its service
+
+
+@dataclass
+class _Request:
+    handle: Any
+    ended: Future
+    result: Any
+    grounder_seen: float
+    asked: Future | None = None
+    halting: bool = False
+
+
+class GoToServer:
+    def __init__(
+        self, node: StageNode[Any], motion: Motion, act: Act, distance_left: Callable[[], float]
+    ) -> None:
+        self._node, self._motion, self._act, self._distance_left = node, motion, act, distance_left
+        self.requests: dict[int, _Request] = {}  # by ticket
+        self._ground = node.create_client(Ground, "ground")
+        self._server = ActionServer(
+            node,
+            GoTo,
+            "go_to",
+            self._execute,
+            callback_group=ReentrantCallbackGroup(),
+            cancel_callback=lambda _: CancelResponse.ACCEPT,
+        )
+        node.every(0.1, self._watch)
+
+    async def _execute(self, handle: Any) -> Any:
+        if is_stop(handle.request.text):
+            self._act(self._motion.stop(handle.request.text))
+            handle.succeed()
+            return GoTo.Result(status=Outcome.CANCELLED.value, message="Stopping.")
+        ticket = self._motion.ticket()
+        request = _Request(
+            handle, Future(executor=self._node.executor), GoTo.Result(), time.monotonic()
+        )
+        self.requests[ticket] = request
+        self._attend(ticket, request)
+        await request.ended
+        if request.result.status == Outcome.ARRIVED:
+            handle.succeed()
+        elif handle.is_cancel_requested and request.result.status == Outcome.CANCELLED:
+            handle.canceled()
+        else:
+            handle.abort()
+        return request.result
+
+    def report(self, report: Report) -> None:
+        if report.ticket in self.requests and report.outcome is not Outcome.SENT:
+            self.requests[report.ticket].result.goal = goal_message(
+                report.goal, self._node.header()
+            )
+            self._end(report.ticket, report.outcome.value, report.message)
+
+    def _end(self, ticket: int, status: str, message: str) -> None:
+        request = self.requests.pop(ticket)
+        request.result.status, request.result.message = status, message
+        request.ended.set_result(None)
+
+    def _watch(self) -> None:
+        for ticket, request in list(self.requests.items()):
+            self._attend(ticket, request)
+
+    def _attend(self, ticket: int, request: _Request) -> None:
+        drive, cancelled = self._motion.drive, request.handle.is_cancel_requested
+        if drive and drive.ticket == ticket:
+            goal = goal_message(drive.goal, self._node.header())
+            request.handle.publish_feedback(
+                GoTo.Feedback(goal=goal, distance_remaining=self._distance_left())
+            )
+            if cancelled and not request.halting:
+                request.halting = True
+                self._act([Halt(drive)])
+        elif cancelled or self._motion.is_void(ticket):
+            self._end(ticket, Outcome.CANCELLED.value, "Cancelled before the drive began.")
+        elif self._ground.service_is_ready():
+            request.grounder_seen = time.monotonic()
+            if request.asked is None:
+                request.asked = self._ground.call_async(
+                    Ground.Request(text=request.handle.request.text)
+                )
+                request.asked.add_done_callback(partial(self._grounded, ticket))
+        elif time.monotonic() > request.grounder_seen + GROUNDER_WAIT:
+            self._end(
+                ticket, Outcome.FAILED.value, "Nothing serves `ground`. Is grounder_node running?"
+            )
+
+    def _grounded(self, ticket: int, future: Future) -> None:
+        request = self.requests.get(ticket)
+        if request is None or request.handle.is_cancel_requested:
+            return
+        request.result.grounding = future.result().grounding
+        answer = read_answer(request.result.grounding)
+        if answer.target is None:
+            self._end(ticket, answer.status.value, answer.message)
+        else:
+            self._act(self._motion.go(ticket, request.handle.request.text, answer.target))

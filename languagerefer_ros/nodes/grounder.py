@@ -1,0 +1,114 @@
+"""grounder_node: a command in, the object meant out."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from geometry_msgs.msg import PoseStamped
+from nav_msgs.msg import OccupancyGrid
+from rclpy.callback_groups import ReentrantCallbackGroup
+from std_msgs.msg import String
+
+from languagerefer_ros.errors import InputError
+from languagerefer_ros.grounding.answer import Answer, Status
+from languagerefer_ros.limits import MAX_CHARACTERS
+from languagerefer_ros.messages.interfaces import grounding_message, read_scene
+from languagerefer_ros.msg import Grounding, SceneObjectArray
+from languagerefer_ros.nodes.stage_node import StageNode
+from languagerefer_ros.nodes.worker import Worker
+from languagerefer_ros.parameters import GrounderParameters
+from languagerefer_ros.pipeline.conversation import Conversation
+from languagerefer_ros.scene.objects import Scene
+from languagerefer_ros.srv import Ground
+
+if TYPE_CHECKING:
+    from languagerefer_ros.grounding.grounder import Grounder
+
+SCENE_WAIT = 30.0  # seconds that a command waits for a labeler that is still starting
+STALE = 120.0  # a command that has waited longer would take everyone by surprise
+
+
+class GrounderNode(StageNode[GrounderParameters]):
+    def __init__(self) -> None:
+        super().__init__("grounder_node", GrounderParameters)
+        self._stage = Conversation(self.settings, self.transforms)
+        self._grounder: Grounder | None = None
+        self._groundings = self.create_publisher(Grounding, "grounding", 100)
+        self._replies = self.create_publisher(String, "reply", 100)
+        self._worker = Worker(self)
+        self._worker.submit(self._load, self.get_logger().info)
+        self.follow(SceneObjectArray, "objects", self._set_scene)
+        self.follow(String, "perception_status", self._set_perception_status)
+        self.follow(OccupancyGrid, "map", self._stage.map.set)
+        self.follow(
+            PoseStamped,
+            "speaker_pose",
+            lambda pose: self._stage.set_speaker(pose, self.seconds()),
+            events=True,
+        )
+        self.follow(String, "command", self._command, 100, events=True)
+        self.create_service(Ground, "ground", self._serve, callback_group=ReentrantCallbackGroup())
+
+    def _load(self) -> str:
+        import torch
+
+        from languagerefer_ros.grounding.grounder import Grounder
+
+        torch.set_num_threads(self.settings.threads)
+        self._grounder = Grounder.configured(self.settings)
+        return f"The grounder is ready, on {self._grounder.device}."
+
+    def _set_scene(self, message: Any) -> None:
+        try:
+            self._stage.scene = read_scene(message, self.settings.map_frame)
+        except InputError as error:
+            self._stage.scene, self._stage.perception_status = Scene([]), str(error)
+            raise
+
+    def _set_perception_status(self, message: Any) -> None:
+        self._stage.perception_status = message.data
+
+    def _job(self, text: str) -> Callable[[], Answer]:
+        utterance, heard = self._stage.hear(text, self.seconds()), time.monotonic()
+
+        def answer() -> Answer:
+            assert self._grounder is not None  # loading was the worker's first job
+            while self._stage.awaits_scene(text) and time.monotonic() < heard + SCENE_WAIT:
+                time.sleep(0.02)
+            answer = self._stage.answer(utterance, self._grounder)
+            if answer.target and time.monotonic() > heard + STALE:
+                return Answer(
+                    Status.INVALID, "That was too long ago. Please say it again.", answer.candidates
+                )
+            return answer
+
+        return answer
+
+    def _command(self, message: Any) -> None:
+        self._worker.submit(
+            self._job(message.data), partial(self._publish, message.data, self.header())
+        )
+
+    def _publish(self, text: str, header: Any, answer: Answer) -> None:
+        self._groundings.publish(grounding_message(text, answer, header))
+        self._replies.publish(String(data=answer.message))
+        self.marker_publisher.publish(self.markers.answer(answer, header))
+        self.get_logger().info(f"{text[:MAX_CHARACTERS]!r}: {answer.status}. {answer.message}")
+
+    async def _serve(self, request: Any, response: Any) -> Any:
+        header = self.header()
+        answer = await self._worker.future(self._job(request.text))
+        response.grounding = grounding_message(request.text, answer, header)
+        return response
+
+    def problem(self) -> str:
+        if self._grounder is None:
+            return "The grounder is loading its models."
+        return (
+            ""
+            if self._stage.scene.objects
+            else f"There is no scene. {self._stage.perception_status}"
+        )

@@ -1,0 +1,143 @@
+"""labeler_node: segmented clouds and boxes in, labelled objects out."""
+
+from __future__ import annotations
+
+import time
+import traceback
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from rclpy.callback_groups import ReentrantCallbackGroup
+from sensor_msgs.msg import PointCloud2
+from std_msgs.msg import String
+from std_srvs.srv import Trigger
+from vision_msgs.msg import BoundingBox3DArray, Detection3DArray
+
+from languagerefer_ros.errors import InputError, ModelError
+from languagerefer_ros.messages.interfaces import scene_message
+from languagerefer_ros.msg import SceneObjectArray
+from languagerefer_ros.nodes.stage_node import StageNode
+from languagerefer_ros.nodes.subscriptions import LATCHED
+from languagerefer_ros.nodes.worker import Worker
+from languagerefer_ros.parameters import LabelerParameters
+from languagerefer_ros.pipeline.progress import LOADING, WORKING
+from languagerefer_ros.scene.files import load_scene, save_scene
+from languagerefer_ros.scene.objects import Scene
+from languagerefer_ros.srv import SceneFile
+
+if TYPE_CHECKING:
+    from languagerefer_ros.pipeline.perception import Perception
+
+INBOX = 8  # messages of each kind that wait while the worker is busy; older ones are dropped
+
+
+class LabelerNode(StageNode[LabelerParameters]):
+    def __init__(self) -> None:
+        super().__init__("labeler_node", LabelerParameters)
+        self._stage: Perception  # only the worker touches it
+        self._clouds: deque[tuple[Any, float]] = deque(maxlen=INBOX)
+        self._boxes: deque[tuple[Any, float]] = deque(maxlen=INBOX)
+        self._scene, self._status = Scene([]), ""
+        self._objects = self.create_publisher(SceneObjectArray, "objects", LATCHED)
+        self._statuses = self.create_publisher(String, "perception_status", LATCHED)
+        self._set_status(LOADING)
+        self._worker = Worker(self)
+        self._worker.submit(self._load, self.get_logger().info)
+        self.follow(PointCloud2, "segmented_cloud", partial(self._receive, self._clouds), 2)
+        self.follow(Detection3DArray, "detections", partial(self._receive, self._boxes), INBOX)
+        self.follow(BoundingBox3DArray, "boxes", partial(self._receive, self._boxes), INBOX)
+        self._serve(SceneFile, "save_scene", self._save)
+        self._serve(SceneFile, "load_scene", self._load_scene)
+        self._serve(Trigger, "clear_scene", self._clear)
+        self.every(0.1, self._wake)
+
+    def _load(self) -> str:
+        import torch
+
+        from languagerefer_ros.labeling.labeler import Labeler
+        from languagerefer_ros.pipeline.perception import Perception
+
+        torch.set_num_threads(self.settings.threads)
+        labeler = Labeler.load(self.settings.device, weights=self.settings.weights)
+        self._stage = Perception(self.settings, labeler, self.transforms)
+        return f"The labeler is ready, on {labeler.device}."
+
+    def _receive(self, inbox: deque[tuple[Any, float]], message: Any) -> None:
+        inbox.append((message, time.monotonic()))
+        if not self._scene.objects and self._status != LOADING and not self._stage.has_heard:
+            self._set_status(WORKING)
+        self._wake()
+
+    def _wake(self) -> None:
+        if not self._worker.pending:
+            self._worker.submit(self._step, self._publish)
+
+    def _step(self) -> tuple[Scene, str]:
+        stage = self._stage
+        for inbox, add in ((self._clouds, stage.add_cloud), (self._boxes, stage.add_boxes)):
+            for _ in range(len(inbox)):
+                add(*inbox.popleft())
+        try:
+            stage.step(time.monotonic())
+        except ModelError as error:
+            return stage.scene, str(error)
+        except Exception as error:  # one view must not cost all that is remembered
+            self.get_logger().error(traceback.format_exc(), throttle_duration_sec=10.0)
+            return stage.scene, f"A view could not be used: {error}"
+        return stage.scene, stage.status
+
+    def _publish(self, result: tuple[Scene, str]) -> None:
+        scene, status = result
+        if scene is not self._scene and scene != self._scene:
+            self._objects.publish(scene_message(scene, self.header()))
+            self.marker_publisher.publish(self.markers.objects(scene.objects, self.header()))
+        self._scene = scene
+        self._set_status(status)
+        if self._clouds or self._boxes:
+            self._wake()
+
+    def _set_status(self, status: str) -> None:
+        if status != self._status:
+            self._status = status
+            self._statuses.publish(String(data=status))
+            self.report(self.problem())
+
+    def problem(self) -> str:
+        return "" if self._status == WORKING else self._status
+
+    def _serve(self, kind: type, name: str, job: Callable[[Any], str]) -> None:
+        def attempt(request: Any) -> tuple[bool, str, tuple[Scene, str]]:
+            try:
+                success, message = True, job(request)
+            except (InputError, ModelError) as error:
+                success, message = False, str(error)
+            return success, message, (self._stage.scene, self._stage.status)
+
+        async def serve(request: Any, response: Any) -> Any:
+            response.success, response.message, state = await self._worker.future(
+                partial(attempt, request)
+            )
+            self._publish(state)
+            return response
+
+        self.create_service(kind, name, serve, callback_group=ReentrantCallbackGroup())
+
+    def _path(self, request: Any) -> str:
+        if path := request.path or self.settings.scene_file:
+            return str(path)
+        raise InputError("Give a path, or set the parameter scene_file.")
+
+    def _save(self, request: Any) -> str:
+        scene = self._stage.scene_to_store()
+        save_scene(scene, self._path(request))
+        return f"Saved {len(scene.objects)} objects to {self._path(request)}."
+
+    def _load_scene(self, request: Any) -> str:
+        self._stage.reset(load_scene(self._path(request)))
+        return f"Loaded {len(self._stage.scene.objects)} objects from {self._path(request)}."
+
+    def _clear(self, _: Any) -> str:
+        self._stage.reset(Scene([]))
+        return "The scene is empty."

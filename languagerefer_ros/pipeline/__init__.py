@@ -1,0 +1,1 @@
+"""The three stateful stages, driven alike by live nodes and by replay."""

@@ -1,0 +1,88 @@
+"""The second stage: a command in; one grounding out."""
+
+from __future__ import annotations
+
+import contextlib
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from languagerefer_ros.errors import InputError, ModelError
+from languagerefer_ros.grounding.answer import Answer, Status
+from languagerefer_ros.messages.basics import frame_name, rigid_motion
+from languagerefer_ros.messages.maps import LatestMap
+from languagerefer_ros.messages.transforms import TransformBuffer
+from languagerefer_ros.parameters import GrounderParameters
+from languagerefer_ros.pipeline.progress import NO_LABELER, SCENE_IS_COMING
+from languagerefer_ros.pipeline.stop_words import is_stop
+from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.scene.objects import Pose2D, Scene
+from languagerefer_ros.scene.occupancy import OccupancyMap
+from languagerefer_ros.scene.rigid import pose_of
+
+if TYPE_CHECKING:
+    from languagerefer_ros.grounding.grounder import Grounder
+
+
+@dataclass(frozen=True)
+class Utterance:
+    """A command, with how things stood when it came."""
+
+    text: str
+    robot: Pose2D | None
+    speaker: Pose2D | None
+    map: OccupancyMap | None
+
+    def placed_in(self, scene: Scene) -> Scene:
+        return replace(scene, robot=self.robot, speaker=self.speaker, map=self.map)
+
+
+class Conversation:
+    def __init__(self, parameters: GrounderParameters, transforms: TransformBuffer) -> None:
+        self._parameters, self._transforms = parameters, transforms
+        self._speaker: tuple[Array, str, float] | None = None  # pose, frame, time of arrival
+        self.scene = Scene([])
+        self.perception_status = NO_LABELER
+        self.map = LatestMap(parameters.map_frame)
+
+    def awaits_scene(self, text: str) -> bool:
+        """Whether this command is better answered once the labeler's first scene has come."""
+        coming = not self.scene.objects and self.perception_status in SCENE_IS_COMING
+        return coming and bool(text.strip()) and not is_stop(text)
+
+    def set_speaker(self, message: Any, now: float) -> None:
+        """Take a geometry_msgs/PoseStamped."""
+        self._speaker = None
+        try:
+            pose = rigid_motion(message.pose.position, message.pose.orientation)
+        except InputError as error:
+            raise InputError(f"The speaker's pose is left out: {error}.") from None
+        self._speaker = pose, frame_name(message.header.frame_id), now
+        # A pose in a frame of the robot must not travel along with it.
+        with contextlib.suppress(InputError):
+            frame = self._parameters.map_frame
+            self._speaker = self._transforms.lookup(frame, self._speaker[1]) @ pose, frame, now
+
+    def hear(self, text: str, now: float) -> Utterance:
+        """Note where everyone is. The model can do without any of it."""
+        parameters = self._parameters
+        robot = speaker = grid = None
+        with contextlib.suppress(InputError):
+            robot = pose_of(self._transforms.lookup(parameters.map_frame, parameters.base_frame))
+        with contextlib.suppress(InputError):
+            if self._speaker and 0 <= now - self._speaker[2] <= parameters.speaker_lifetime:
+                pose, frame, _ = self._speaker
+                speaker = pose_of(self._transforms.lookup(parameters.map_frame, frame) @ pose)
+        with contextlib.suppress(InputError):
+            grid = self.map.get(self._transforms)
+        return Utterance(text, robot, speaker, grid)
+
+    def answer(self, utterance: Utterance, grounder: Grounder) -> Answer:
+        if is_stop(utterance.text):
+            return Answer(Status.CANCELLED, "Stopping.")
+        try:
+            answer = grounder.ground(utterance.placed_in(self.scene), utterance.text)
+        except ModelError as error:
+            return Answer(Status.INVALID, str(error))
+        if answer.status is Status.NO_SCENE:
+            return replace(answer, message=f"{answer.message} {self.perception_status}".strip())
+        return answer

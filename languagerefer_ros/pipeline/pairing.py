@@ -1,0 +1,105 @@
+"""Clouds and boxes, paired by their stamps. Either may also come alone."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from languagerefer_ros.messages.basics import seconds
+from languagerefer_ros.messages.clouds import has_field
+
+PARTNER_WAIT = 0.5  # seconds
+PLAIN_CLOUD_WAIT = 5.0  # a cloud without instances is of no use until its boxes come
+MOST_WAITING = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    cloud: Any | None
+    boxes: Any | None
+    arrived: float
+
+    @property
+    def header(self) -> Any:
+        message: Any = self.boxes if self.cloud is None else self.cloud
+        return message.header
+
+
+class Pairing:
+    def __init__(self, instance_field: str, tolerance: float) -> None:
+        self._instance_field, self._tolerance = instance_field, tolerance
+        self._clouds: list[Frame] = []
+        self._boxes: list[Frame] = []
+        self._pairs: list[Frame] = []
+        self._heard = {"cloud": 0, "boxes": 0}  # messages since the other kind last came
+        self._stamps: dict[str, float] = {}
+        self._unpaired = 0
+
+    @property
+    def has_heard(self) -> bool:
+        return bool(self._stamps)
+
+    @property
+    def waiting(self) -> bool:
+        return bool(self._boxes or self._pairs or any(map(self._segmented, self._clouds)))
+
+    def add_cloud(self, message: Any, now: float) -> None:
+        partner = self._partner(message, self._boxes, "cloud", "boxes")
+        (self._pairs if partner else self._clouds).append(
+            Frame(message, partner and partner.boxes, now)
+        )
+        del self._clouds[:-MOST_WAITING], self._pairs[:-MOST_WAITING]
+
+    def add_boxes(self, message: Any, now: float) -> None:
+        partner = self._partner(message, self._clouds, "boxes", "cloud")
+        (self._pairs if partner else self._boxes).append(
+            Frame(partner and partner.cloud, message, now)
+        )
+        del self._boxes[:-MOST_WAITING], self._pairs[:-MOST_WAITING]
+
+    def _partner(
+        self, message: Any, others: list[Frame], kind: str, other_kind: str
+    ) -> Frame | None:
+        stamp = self._stamps[kind] = seconds(message.header.stamp)
+        self._heard[kind], self._heard[other_kind] = self._heard[kind] + 1, 0
+        stamps = [seconds(other.header.stamp) for other in others]
+        # A stamp of zero stands for "now", and goes with the newest.
+        apart = [abs(other - stamp) if other and stamp else 0.0 for other in stamps]
+        if min(apart, default=float("inf")) > self._tolerance:
+            self._unpaired += 1
+            return None
+        self._unpaired = 0
+        return others.pop(len(apart) - 1 - apart[::-1].index(min(apart)))
+
+    def _segmented(self, frame: Frame) -> bool:
+        return has_field(frame.cloud, self._instance_field)
+
+    def take(self, now: float) -> list[Frame]:
+        """Pairs, and whatever has waited long enough for a partner, oldest first."""
+        ready, self._pairs = self._pairs, []
+        for kind, frames in (("cloud", self._clouds), ("boxes", self._boxes)):
+            # A stream that has always come alone need not wait.
+            alone = len(self._stamps) == 1 and self._heard[kind] >= MOST_WAITING - 2
+            for frame in list(frames):
+                usable = frame.boxes is not None or self._segmented(frame)
+                if usable and (
+                    alone or now - frame.arrived >= PARTNER_WAIT or len(frames) == MOST_WAITING
+                ):
+                    ready.append(frames.pop(frames.index(frame)))
+                elif now - frame.arrived >= PLAIN_CLOUD_WAIT:
+                    frames.remove(frame)
+        return sorted(ready, key=lambda frame: frame.arrived)
+
+    def problem(self) -> str:
+        """Why clouds and boxes do not come together, if that seems unintended."""
+        if (
+            len(self._stamps) == 2
+            and self._unpaired >= 2
+            and (gap := abs(self._stamps["cloud"] - self._stamps["boxes"])) > 1
+        ):
+            return (
+                f"The stamps of clouds and boxes do not overlap: the latest are {gap:.1f} s apart."
+            )
+        if "boxes" not in self._stamps and self._clouds and not self._segmented(self._clouds[-1]):
+            return f"The cloud has no field `{self._instance_field}`, and no boxes have come to cut it."
+        return ""

@@ -1,0 +1,159 @@
+"""The first stage: clouds, boxes and transforms in; labelled objects in the map frame out."""
+
+from __future__ import annotations
+
+import contextlib
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from languagerefer_ros.errors import InputError
+from languagerefer_ros.labeling.incremental import IncrementalLabeler
+from languagerefer_ros.labeling.labeler import Labeler
+from languagerefer_ros.messages.basics import frame_name, seconds, stamp_and_frame
+from languagerefer_ros.messages.boxes import read_detections
+from languagerefer_ros.messages.clouds import read_cloud
+from languagerefer_ros.messages.transforms import TransformBuffer, TransformError
+from languagerefer_ros.messages.views import sightings
+from languagerefer_ros.parameters import LabelerParameters
+from languagerefer_ros.pipeline.pairing import MOST_WAITING, Frame, Pairing
+from languagerefer_ros.pipeline.progress import NO_OBJECTS, NOTHING_YET, WORKING
+from languagerefer_ros.scene import rigid
+from languagerefer_ros.scene.files import load_scene
+from languagerefer_ros.scene.geometry import Array, evenly
+from languagerefer_ros.scene.memory import SceneMemory
+from languagerefer_ros.scene.objects import Scene
+from languagerefer_ros.scene.sighting import View
+
+DEPTH_POINTS = 20_000
+
+
+class Perception:
+    def __init__(
+        self, parameters: LabelerParameters, labeler: Labeler, transforms: TransformBuffer
+    ) -> None:
+        self._parameters, self._transforms = parameters, transforms
+        self._labeler = IncrementalLabeler(labeler)
+        self._pairing = Pairing(parameters.instance_field, parameters.stamp_tolerance)
+        self._frames: list[Frame] = []  # waiting for their transforms
+        self._floor_z: float | None = None
+        self._problems: list[str] = []
+        self._seen_any = False
+        self.memory = SceneMemory(parameters.max_objects)
+        self.scene = Scene([])
+        self.add_cloud, self.add_boxes = self._pairing.add_cloud, self._pairing.add_boxes
+        if parameters.scene_file:
+            self.reset(load_scene(parameters.scene_file))
+
+    @property
+    def status(self) -> str:
+        """What is wrong or missing; empty if nothing is."""
+        if problems := " ".join(filter(None, [*self._problems, self._pairing.problem()])):
+            return problems
+        if self.scene.objects:
+            return ""
+        return (
+            WORKING
+            if self._frames or self._pairing.waiting
+            else NO_OBJECTS
+            if self._seen_any
+            else NOTHING_YET
+        )
+
+    @property
+    def has_heard(self) -> bool:
+        return self._pairing.has_heard
+
+    def scene_to_store(self) -> Scene:
+        """With the user's own objects exactly as the user gave them."""
+        tracks = self.memory.tracks
+        return replace(
+            self.scene, objects=[tracks[item.id].pinned or item for item in self.scene.objects]
+        )
+
+    def reset(self, scene: Scene) -> None:
+        """Replace all that is remembered."""
+        self.memory.reset(scene.objects)
+        self._floor_z = scene.floor_z
+        self._update()
+
+    def step(self, now: float) -> None:
+        """Take in the newest view of each sensor that is ready."""
+        frames, self._frames = (self._frames + self._pairing.take(now))[-2 * MOST_WAITING :], []
+        views: list[View] = []
+        served, problems, decided = set(), [], False
+        for frame in reversed(frames):
+            source = frame.header.frame_id, frame.cloud is None
+            if source in served:
+                continue
+            try:
+                view, noticed = self._view(frame)
+                views.insert(0, view)
+                served.add(source)
+            except InputError as error:
+                if (
+                    isinstance(error, TransformError)
+                    and now - frame.arrived < self._parameters.transform_wait
+                ):
+                    self._frames.insert(0, frame)
+                    if len(frames) < 2 * MOST_WAITING:
+                        continue
+                noticed = [str(error)]
+            problems, decided = problems or noticed, True
+        self._problems = problems if decided else self._problems
+        for view in views:
+            self.memory.add(view)
+            self._seen_any = True
+            self._floor_z = self._floor_z if view.base is None else round(float(view.base[2, 3]), 2)
+        if views:
+            self._update()
+
+    def _update(self) -> None:
+        objects = self._labeler.label(list(self.memory.tracks.values()), self._floor_z)
+        scene = Scene(objects, floor_z=self._floor_z)
+        self.scene = self.scene if scene == self.scene else scene
+
+    def _view(self, frame: Frame) -> tuple[View, list[str]]:
+        parameters = self._parameters
+        cloud_to_map, boxes_to_map = (
+            self._to_map(frame.cloud, "cloud"),
+            self._to_map(frame.boxes, "box array"),
+        )
+        cloud = None if frame.cloud is None else read_cloud(frame.cloud, parameters.instance_field)
+        detections, problems = (
+            ([], [])
+            if frame.boxes is None
+            else read_detections(frame.boxes, parameters.class_names)
+        )
+        if cloud is not None and not len(cloud.points) and not detections:
+            raise InputError("The cloud is empty: it has no finite point.")
+        found, more = sightings(cloud, cloud_to_map, detections, boxes_to_map)
+        stamp, name = seconds(frame.header.stamp), frame_name(frame.header.frame_id)
+        above_base = self._transforms.ancestry(parameters.base_frame)
+        view = View(stamp, found, base=self._pose(parameters.base_frame, stamp))
+        if parameters.map_frame in above_base[2:]:
+            odometry = above_base[above_base.index(parameters.map_frame) - 1]
+            view = replace(view, odometry=self._pose(odometry, stamp))
+        if name not in above_base and name not in self._transforms.ancestry(parameters.map_frame):
+            view = replace(
+                view, sensor=boxes_to_map if cloud is None else cloud_to_map, sensor_name=name
+            )
+        if cloud is not None:
+            view = replace(
+                view, points=rigid.apply(cloud_to_map, evenly(cloud.points, DEPTH_POINTS)[:, :3])
+            )
+        return view, problems + more
+
+    def _to_map(self, message: Any | None, what: str) -> Array:
+        if message is None:
+            return np.eye(4)  # it moves nothing: there is no such message
+        stamp, frame = stamp_and_frame(message, what)
+        return self._transforms.lookup(self._parameters.map_frame, frame, stamp)
+
+    def _pose(self, frame: str, stamp: float) -> Array | None:
+        """For hints only, so the latest pose will do, and so will none."""
+        for time in (stamp, None):
+            with contextlib.suppress(TransformError):
+                return self._transforms.lookup(self._parameters.map_frame, frame, time)
+        return None

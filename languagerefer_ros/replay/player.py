@@ -1,0 +1,123 @@
+"""A recording, driven through the stages that the live nodes run."""
+
+from __future__ import annotations
+
+import logging
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, partial
+from typing import Any
+
+from languagerefer_ros.errors import InputError
+from languagerefer_ros.grounding.grounder import Grounder
+from languagerefer_ros.labeling.labeler import Labeler
+from languagerefer_ros.messages.transforms import TransformBuffer
+from languagerefer_ros.navigation.drive import Drive, Halt, Outcome, Report
+from languagerefer_ros.parameters import (
+    GrounderParameters,
+    LabelerParameters,
+    NavigatorParameters,
+    from_values,
+)
+from languagerefer_ros.pipeline.conversation import Conversation, Utterance
+from languagerefer_ros.pipeline.motion import Motion, Output
+from languagerefer_ros.pipeline.perception import Perception
+from languagerefer_ros.pipeline.progress import NOTHING_YET, SCENE_IS_COMING
+from languagerefer_ros.pipeline.result import Result
+from languagerefer_ros.replay.bag import Record
+from languagerefer_ros.scene.objects import Scene
+
+LOG = logging.getLogger(__name__)
+_AFTER_THE_END = (1.0, 100.0)  # seconds: first pairing gives up waiting, then transforms do
+
+
+class Player:
+    def __init__(self, values: Mapping[str, Mapping[str, Any]] | None = None) -> None:
+        """`values` holds parameters by node name."""
+        values = values or {}
+        seeing = from_values(LabelerParameters, values.get("labeler_node", {}))
+        hearing = from_values(GrounderParameters, values.get("grounder_node", {}))
+        moving = from_values(NavigatorParameters, values.get("navigator_node", {}))
+        self._transforms = TransformBuffer()
+        labeler = Labeler.load(seeing.device, weights=seeing.weights)
+        self._grounder = cache(partial(Grounder.configured, hearing))  # only if a command comes
+        self.perception = Perception(seeing, labeler, self._transforms)
+        self._conversation = Conversation(hearing, self._transforms)
+        self._motion = Motion(moving, self._transforms)
+        self._waiting: deque[Utterance] = deque()
+        self._now = 0.0
+
+    def play(self, records: Iterable[Record], say: Iterable[str] = ()) -> Iterator[Result]:
+        """A result for each recorded command, then for each of `say` after the recording's end."""
+        for record in records:
+            yield from self._advance(record.time)
+            try:
+                self._receive(record.input, record.message)
+            except InputError as error:
+                LOG.warning("%s", error)
+            yield from self._advance(record.time)
+        for wait in _AFTER_THE_END:
+            yield from self._advance(self._now, wait)
+        for text in say:
+            self._hear(text)
+            yield from self._advance(self._now + 100.0)
+
+    def watch(self, records: Iterable[Record]) -> Scene:
+        """The scene at the recording's end. Its commands are passed over."""
+        deque(self.play(record for record in records if record.input != "command"), maxlen=0)
+        return self._conversation.hear("", self._now).placed_in(self.perception.scene)
+
+    def _receive(self, name: str, message: Any) -> None:
+        if name in ("tf", "tf_static"):
+            self._transforms.add(message, static=name == "tf_static")
+        elif name == "segmented_cloud":
+            self.perception.add_cloud(message, self._now)
+        elif name in ("detections", "boxes"):
+            self.perception.add_boxes(message, self._now)
+        elif name == "speaker_pose":
+            self._conversation.set_speaker(message, self._now)
+        elif name == "map":
+            self._conversation.map.set(message)
+            self._motion.map.set(message)
+        elif name == "map_updates":
+            self._motion.map.update(message)
+        elif name == "command":
+            self._hear(message.data)
+
+    def _hear(self, text: str) -> None:
+        self._carry_out(self._motion.hear(text))
+        self._waiting.append(self._conversation.hear(text, self._now))
+
+    def _advance(self, now: float, extra_wait: float = 0.0) -> Iterator[Result]:
+        self._now = now
+        self.perception.step(now + extra_wait)
+        status = self.perception.status
+        if status != self._conversation.perception_status and status not in (
+            *SCENE_IS_COMING,
+            NOTHING_YET,
+        ):
+            LOG.warning("%s", status)
+        self._conversation.scene = self._motion.scene = self.perception.scene
+        self._conversation.perception_status = status
+        while self._waiting and not self._conversation.awaits_scene(self._waiting[0].text):
+            yield self._result(self._waiting.popleft())
+
+    def _result(self, utterance: Utterance) -> Result:
+        answer = self._conversation.answer(utterance, self._grounder())
+        outputs = self._motion.grounded(utterance.text, answer, self._now)
+        self._carry_out(outputs)
+        goal = next((output.goal for output in outputs if isinstance(output, Drive)), None)
+        reasons = [output.message for output in outputs if isinstance(output, Report) and not goal]
+        return Result(
+            utterance.text,
+            utterance.placed_in(self.perception.scene),
+            answer,
+            goal,
+            " ".join(reasons),
+        )
+
+    def _carry_out(self, outputs: Iterable[Output]) -> None:
+        """There is no robot, so a stop always succeeds."""
+        for output in outputs:
+            if isinstance(output, Halt):
+                self._motion.ended(output.drive, Outcome.CANCELLED, "")

@@ -1,0 +1,27 @@
+"""GRiD-3D's eight directions around something that has a front."""
+
+import math
+
+import numpy as np
+
+from languagerefer_ros.scene.geometry import Array
+
+# Anticlockwise from the front, 45 degrees apart: "left" is the thing's own left.
+DIRECTIONS = (
+    "in front of",
+    "left in front of",
+    "left",
+    "left behind",
+    "behind",
+    "right behind",
+    "right",
+    "right in front of",
+)
+
+
+def off_direction(offsets: Array, front_yaw: float, direction: str) -> Array:
+    """Degrees, from 0 to 180, between each offset from the thing and one of `DIRECTIONS`."""
+    wanted = front_yaw + DIRECTIONS.index(direction) * math.pi / 4
+    bearing = np.arctan2(offsets[..., 1], offsets[..., 0])
+    degrees: Array = np.abs((np.degrees(bearing - wanted) + 180) % 360 - 180)
+    return degrees

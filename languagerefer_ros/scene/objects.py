@@ -1,0 +1,200 @@
+"""The values that every part shares. Metres and radians, z up, yaw anticlockwise from +x."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from languagerefer_ros.errors import InputError
+from languagerefer_ros.limits import MAX_OBJECT_SIZE, MAX_OBJECTS, refuse_above
+from languagerefer_ros.scene.geometry import box_corners, turned
+from languagerefer_ros.scene.occupancy import OccupancyMap
+
+Vector3 = tuple[float, float, float]
+
+UNKNOWN_LABEL = "object"
+STRUCTURE_LABELS = frozenset({"wall", "floor", "ceiling"})
+
+
+@dataclass(frozen=True)
+class Pose2D:
+    x: float
+    y: float
+    yaw: float = 0.0
+
+    def __post_init__(self) -> None:
+        for name in ("x", "y", "yaw"):
+            object.__setattr__(self, name, _number(getattr(self, name), f"a pose's {name}"))
+
+
+@dataclass(frozen=True)
+class SceneObject:
+    """An upright box, with whatever else is known about the thing in it.
+
+    `size` holds full extents along the box's own axes, which `yaw` turns. `color` is rgb from 0
+    to 255. `points` is N x 3, or N x 6 with rgb, in the scene's frame.
+    """
+
+    id: str
+    center: Vector3
+    size: Vector3
+    yaw: float = 0.0
+    label: str | None = None
+    label_scores: Mapping[str, float] | None = field(default=None, hash=False)
+    color: Vector3 | None = None
+    front_yaw: float | None = None
+    points: NDArray[Any] | None = field(default=None, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        try:
+            checked = self._checked_fields()
+        except InputError as error:
+            raise InputError(f"object {self.id!r}: {error}") from None
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+
+    def _checked_fields(self) -> dict[str, Any]:
+        size = _triple(self.size, "size")
+        if min(size) < 0 or max(size) == 0:
+            raise InputError(f"size {size} must be positive")
+        if max(size) > MAX_OBJECT_SIZE:
+            raise InputError(f"size {size} is over {MAX_OBJECT_SIZE:g} m. Is it in millimetres?")
+        if not isinstance(self.label, str | None):
+            raise InputError(f"label must be text, not {self.label!r}")
+        points = _points(self.points)
+        color = self.color
+        if color is None and points is not None and points.shape[1] == 6:
+            color = points[:, 3:].mean(axis=0)
+        if color is not None:
+            color = _triple(color, "color")
+            if min(color) < 0 or max(color) > 255:
+                raise InputError(f"color {color} must be rgb from 0 to 255")
+        scores = _scores(self.label_scores)
+        likeliest = max(scores, key=scores.__getitem__) if scores else None
+        return {
+            "id": str(self.id),
+            "center": _triple(self.center, "center"),
+            "size": size,
+            "yaw": _number(self.yaw, "yaw"),
+            "label": (self.label or "").strip() or likeliest,
+            "label_scores": scores,
+            "color": color,
+            "front_yaw": None if self.front_yaw is None else _number(self.front_yaw, "front_yaw"),
+            "points": points,
+        }
+
+    @property
+    def name(self) -> str:
+        """What to call it in a sentence."""
+        return plain_name(self.label or UNKNOWN_LABEL)
+
+    @property
+    def named_by_user(self) -> bool:
+        """Whether the label is not simply the best of the scores. Then it overrules them."""
+        scores = self.label_scores or {}
+        return bool(self.label) and scores.get(self.label or "") != max(scores.values(), default=1)
+
+    @cached_property
+    def names(self) -> dict[str, float]:
+        """What it may be, with probabilities."""
+        if not self.label_scores or self.named_by_user:
+            return {self.name: 1.0}
+        total = max(1.0, sum(self.label_scores.values()))
+        names: dict[str, float] = {}
+        for label, score in self.label_scores.items():
+            names[plain_name(label)] = names.get(plain_name(label), 0.0) + score / total
+        return names
+
+    @cached_property
+    def corners(self) -> NDArray[np.float64]:
+        """The footprint's four corners in order, 4 x 2."""
+        return box_corners(np.array(self.center[:2]), np.array(self.size[:2]), self.yaw)
+
+    def offsets(self, xy: NDArray[Any]) -> NDArray[np.float64]:
+        """To each of N x 2 places from the nearest point of the footprint; zero inside it."""
+        local, half = turned(xy - self.center[:2], -self.yaw), np.array(self.size[:2]) / 2
+        return turned(local - local.clip(-half, half), self.yaw)
+
+    def distances(self, xy: NDArray[Any]) -> NDArray[np.float64]:
+        return np.hypot(*self.offsets(xy).T)
+
+    @property
+    def bottom(self) -> float:
+        return self.center[2] - self.size[2] / 2
+
+    @property
+    def top(self) -> float:
+        return self.center[2] + self.size[2] / 2
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Objects and poses in one frame.
+
+    `floor_z` is roughly the floor's height, and `map` shows walls that are not among the objects.
+    """
+
+    objects: Sequence[SceneObject]
+    robot: Pose2D | None = None
+    speaker: Pose2D | None = None
+    floor_z: float | None = None
+    map: OccupancyMap | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "objects", tuple(self.objects))
+        if self.floor_z is not None:
+            object.__setattr__(self, "floor_z", _number(self.floor_z, "floor_z"))
+        refuse_above(MAX_OBJECTS, len(self.objects), "objects")
+        for object_id, count in Counter(item.id for item in self.objects).most_common(1):
+            if count > 1:
+                raise InputError(f"{count} objects have the id {object_id!r}")
+
+
+def plain_name(label: str) -> str:
+    """A detector's `Dining_Table` as people say it."""
+    return " ".join(label.replace("_", " ").lower().split()) or UNKNOWN_LABEL
+
+
+def _number(value: Any, what: str) -> float:
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(f"{what} must be a finite number, not {value!r}")
+    return number
+
+
+def _triple(values: Any, what: str) -> Vector3:
+    if not isinstance(values, list | tuple | np.ndarray) or len(values) != 3:
+        raise InputError(f"{what} must be three numbers, not {values!r}")
+    return _number(values[0], what), _number(values[1], what), _number(values[2], what)
+
+
+def _scores(scores: Any) -> dict[str, float] | None:
+    if not scores:
+        return None
+    if not isinstance(scores, Mapping):
+        raise InputError(f"label_scores must map names to probabilities, not {scores!r}")
+    checked = {str(name): _number(score, f"the score of {name}") for name, score in scores.items()}
+    if min(checked.values()) < 0 or max(checked.values()) == 0:
+        raise InputError(f"label_scores {checked} must be probabilities, not all zero")
+    return checked
+
+
+def _points(points: Any) -> NDArray[np.float64] | None:
+    if points is None or len(points) == 0:
+        return None
+    array = np.asarray(points, dtype=np.float64)
+    if array.ndim != 2 or array.shape[1] not in (3, 6):
+        raise InputError(f"points must be N x 3 or N x 6, not {array.shape}")
+    if not np.isfinite(array).all():
+        array = array[np.isfinite(array).all(axis=1)]
+    return array if len(array) else None

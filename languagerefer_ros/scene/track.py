@@ -1,0 +1,204 @@
+"""One remembered object, and how new sightings add to it."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from languagerefer_ros.scene import rigid
+from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.scene.objects import SceneObject
+from languagerefer_ros.scene.sighting import Body, Box, Sighting, View, thinned
+
+VOTE_MEMORY = 0.97  # so a detector that changes its mind for good is believed in the end
+MOST_VOTES = 8
+
+
+@dataclass(eq=False)
+class Track:
+    id: str
+    body: Body
+    pinned: SceneObject | None = None  # as the user gave it; nothing seen changes it
+    loaded: SceneObject | None = None  # as a scene file had it, until it is seen to differ
+    votes: dict[str, float] = field(default_factory=dict)
+    voters: float = 0.0
+    hits: int = 0
+    doubt: float = 0.0  # grows while it should be visible and is not; at 1 it is forgotten
+    last_seen: float = -math.inf
+    viewer: Array | None = None  # the camera's pose then, or else the robot's
+    odometry: Array | None = None
+    company: frozenset[str] = frozenset()  # the ids seen with it last
+    distinct: Counter[str] = field(
+        default_factory=Counter
+    )  # frames that showed both it and that id
+    _described: tuple[Body, float, SceneObject] | None = None
+
+    @classmethod
+    def of(cls, item: SceneObject) -> Track:
+        body = Body(None, Box(np.array(item.center), np.array(item.size), item.yaw))
+        if item.named_by_user or not item.label:
+            return cls(item.id, body, pinned=item, hits=10)
+        return cls(item.id, body, loaded=item, hits=10)
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """The detector's labels, averaged over the frames that gave any."""
+        return {
+            label: round(votes / self.voters, 3)
+            for label, votes in self.votes.items()
+            if votes / self.voters > 0.005
+        }
+
+    def see(
+        self, sighting: Sighting, view: View, time: float, gone: Callable[[Array], Array]
+    ) -> None:
+        """`gone` tells which places are now seen to be empty: a thing that moves leaves no smear."""
+        self.hits, self.doubt, self.last_seen = self.hits + 1, 0.0, time
+        self.viewer, self.odometry = (
+            view.base if view.sensor is None else view.sensor,
+            view.odometry,
+        )
+        if self.pinned:
+            return
+        if sighting.scores:
+            votes = Counter({label: votes * VOTE_MEMORY for label, votes in self.votes.items()})
+            votes.update(sighting.scores)
+            self.votes, self.voters = (
+                dict(votes.most_common(MOST_VOTES)),
+                self.voters * VOTE_MEMORY + 1,
+            )
+        self.body = joined(self.body, sighting.body, gone)
+
+    def absorb(self, other: Track) -> None:
+        """Take in a track that turned out to be another part of this object."""
+        self.distinct |= other.distinct
+        if not self.pinned:
+            self.body = joined(self.body, other.body, lambda points: np.zeros(len(points), bool))
+
+    def drift(self, view: View) -> Array | None:
+        """The motion that keeps it where odometry saw it, if the map has since shifted under it."""
+        if (
+            self.odometry is None
+            or view.odometry is None
+            or self.pinned
+            or np.array_equal(self.odometry, view.odometry)
+        ):
+            return None
+        motion: Array = view.odometry @ np.linalg.inv(self.odometry)
+        centre = self.body.bounds.mean(axis=0)
+        return motion if math.dist(rigid.apply(motion, centre), centre) > 0.08 else None
+
+    def move(self, motion: Array, view: View) -> None:
+        if not self.pinned:
+            self.body, self.odometry = self.body.moved(motion), view.odometry
+            self.viewer = None if self.viewer is None else motion @ self.viewer
+
+    def described(self, heading: float) -> SceneObject:
+        """As an object in a room with this heading. The same instance, while nothing changes."""
+        if self.pinned:
+            return self.pinned
+        scores = self.scores or (self.loaded.label_scores if self.loaded else None)
+        if self._described:
+            body, old_heading, item = self._described
+            if (
+                body is self.body
+                and abs(old_heading - heading) < 0.03
+                and _alike(item.label_scores, scores)
+            ):
+                return item
+        box, points, color = _best_box(self.body, heading), self.body.points, self.body.color
+        same_points = self._described and self._described[0].points is points
+        kept = (
+            self.loaded if self.loaded and math.dist(self.loaded.center, box.center) < 0.1 else None
+        )
+        item = SceneObject(
+            self.id,
+            tuple(box.center),
+            tuple(box.size),
+            box.yaw,
+            label_scores=scores,
+            color=tuple(color) if color is not None else self.loaded and self.loaded.color,
+            front_yaw=kept and kept.front_yaw,
+            points=self._described[2].points
+            if self._described and same_points
+            else None
+            if points is None
+            else points[:, :3],
+        )
+        self._described = self.body, heading, item
+        return item
+
+
+def _alike(old: object, new: object) -> bool:
+    if not isinstance(old, dict) or not isinstance(new, dict):
+        return not old and not new
+    same_best = max(old, key=old.__getitem__) == max(new, key=new.__getitem__)
+    return same_best and all(
+        abs(old.get(label, 0) - new.get(label, 0)) < 0.05 for label in {*old, *new}
+    )
+
+
+def _best_box(body: Body, heading: float) -> Box:
+    if body.box is None:
+        return Box.around(body.cloud, heading)
+    if body.points is None or abs(math.sin(2 * (body.box.yaw - heading))) < 0.1:
+        return body.box
+    # A detector that keeps to the map's axes draws loose boxes in a room that does not.
+    fitted = Box.around(body.points, heading)
+    return fitted if fitted.size[:2].prod() < 0.9 * body.box.size[:2].prod() else body.box
+
+
+def joined(old: Body, new: Body, gone: Callable[[Array], Array]) -> Body:
+    """All that is known of an object. It is `old` itself if `new` adds next to nothing."""
+    points = _joined_points(old, new, gone)
+    box = _joined_box(old.box, new, gone)
+    if box is not None and points is not None:
+        boxes = [box, new.box] if new.points is not None else [box]
+        holding = [b for b in boxes if b is not None and b.holds(points, 0.05).mean() > 0.98]
+        if holding:
+            box = holding[0]
+        elif new.points is None and gone(points).mean() > 0.3:
+            points = None
+        else:
+            box = (
+                None
+                if old.points is not None
+                else Box.around(np.concatenate([box.lattice, points[:, :3]]), box.yaw)
+            )
+    return old if points is old.points and box is old.box else Body(points, box)
+
+
+def _joined_points(old: Body, new: Body, gone: Callable[[Array], Array]) -> Array | None:
+    if old.points is None or new.points is None:
+        return new.points if old.points is None else old.points
+    left_behind = gone(old.points)
+    left_behind[left_behind] = ~new.touches(old.points[left_behind], 0.04)
+    fresh = ~old.touches(new.probes)
+    denser = len(new.points) > 1.5 * len(old.points)
+    if fresh.mean() < 0.02 and left_behind.mean() < 0.05 and not denser:
+        return old.points
+    kept = old.points[~left_behind]
+    repeated = new.tree.query(kept[:, :3], distance_upper_bound=0.01)[0] < 0.01
+    return thinned(np.concatenate([new.points, kept[~repeated]]))
+
+
+def _joined_box(old: Box | None, new: Body, gone: Callable[[Array], Array]) -> Box | None:
+    if old is None:
+        return new.box
+    extent = new.cloud if new.box is None else new.box.lattice
+    seen = new.box or Box.around(extent, old.yaw)
+    outside = old.lattice[~seen.holds(old.lattice, 0.06)]
+    if old.holds(extent, 0.02).all() and not len(outside):
+        return old
+    staying = outside[~gone(outside)]
+    if len(staying) <= 0.2 * len(outside):
+        return new.box
+    return (
+        old
+        if old.holds(extent, 0.08).all()
+        else Box.around(np.concatenate([staying, extent]), old.yaw)
+    )

@@ -1,0 +1,1 @@
+"""Data sets, generated sentences, training and evaluation."""

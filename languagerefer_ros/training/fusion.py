@@ -1,0 +1,58 @@
+"""Fitting how the labeler weighs shape against context, which also calibrates it."""
+
+import numpy as np
+import torch
+from torch.nn.functional import cross_entropy
+
+from languagerefer_ros.labeling.context import ContextNetwork
+from languagerefer_ros.labeling.fusion import Fusion
+from languagerefer_ros.labeling.labeler import Labeler
+from languagerefer_ros.labeling.pointnet import PointNet2
+from languagerefer_ros.models import load_network, save_network
+from languagerefer_ros.scene.room import RoomFrame
+from languagerefer_ros.training.labeler import class_names, front_loss
+from languagerefer_ros.training.loop import Run
+from languagerefer_ros.training.rooms import load_rooms
+from languagerefer_ros.training.scenes import unlabelled_scene
+
+
+def train_fusion(run: Run) -> None:
+    """It is fitted on `dev`, since both networks know `train` too well."""
+    if not run.accelerator().is_main_process:
+        return
+    classes, train, dev = (
+        class_names(run),
+        load_rooms(run.data, "train"),
+        load_rooms(run.data, "dev"),
+    )
+    names = np.concatenate([room.classes for room in train.values()])
+    has_front = ~np.isnan(np.concatenate([room.fronts for room in train.values()]))
+    fusion = Fusion(classes)
+    fusion.prior = torch.tensor([np.log((names == name).mean()) for name in classes]).float()
+    fusion.has_front = torch.tensor([has_front[names == name].mean() for name in classes]).float()
+    shape = load_network(PointNet2, "shape", run.output)
+    labeler = Labeler(shape, load_network(ContextNetwork, "context", run.output), fusion)
+    rooms = [unlabelled_scene(run.data, scan, room).objects for scan, room in dev.items()]
+    with torch.no_grad():
+        evidence = [labeler.evidence(room, RoomFrame.of(room)) for room in rooms]
+    columns = zip(
+        *((*by_shape, *by_context, seen) for by_shape, by_context, seen in evidence), strict=True
+    )
+    a, b, c, d, has_points = (torch.cat(column) for column in columns)
+    true_names = torch.tensor([classes.index(n) for room in dev.values() for n in room.classes])
+    true_fronts = torch.tensor(
+        np.concatenate(
+            [r.fronts - RoomFrame.of(o).heading for r, o in zip(dev.values(), rooms, strict=True)]
+        )
+    ).float()
+    optimizer = torch.optim.Adam(fusion.parameters(), 0.02)
+    for _ in range(300):
+        optimizer.zero_grad()
+        name_logits, front_logits = fusion((a, b), (c, d), has_points)
+        (cross_entropy(name_logits, true_names) + front_loss(front_logits, true_fronts)).backward()
+        optimizer.step()
+    save_network(fusion, run.output / "fusion.safetensors")
+    right = (name_logits.argmax(-1) == true_names).float()
+    print(
+        f"fusion, dev: top-1 {right[has_points].mean():.1%} with points, {right[~has_points].mean():.1%} without"
+    )

@@ -1,0 +1,1 @@
+"""Sentences that a robot hears, with known answers, over real rooms."""

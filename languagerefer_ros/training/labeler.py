@@ -1,0 +1,170 @@
+"""Training for the labeler's two networks."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy
+
+from languagerefer_ros.labeling.context import ContextNetwork
+from languagerefer_ros.labeling.features import front_angles
+from languagerefer_ros.labeling.pointnet import POINTS, PointNet2
+from languagerefer_ros.layers import stacked
+from languagerefer_ros.scene.geometry import Array, turned
+from languagerefer_ros.scene.objects import STRUCTURE_LABELS
+from languagerefer_ros.scene.room import MIN_POINTS
+from languagerefer_ros.training import rooms as scans
+from languagerefer_ros.training.loop import Run, fit
+from languagerefer_ros.training.rooms import Room
+
+OBJECTS_A_STEP = 96
+ROOMS_A_STEP = 24
+OBJECTS_A_ROOM = 36
+
+
+@dataclass(frozen=True)
+class Shape:
+    points: Array  # above a floor at zero
+    color: Array
+    name: str
+    front: float
+
+
+def class_names(run: Run) -> list[str]:
+    rooms = scans.load_rooms(run.data, "train").values()
+    return sorted({name for room in rooms for name in room.classes})
+
+
+def train_shape(run: Run) -> None:
+    classes, train, dev = class_names(run), _shapes(run, "train"), _shapes(run, "dev")
+    torch.manual_seed(run.seed)
+    network = PointNet2(classes)
+    counts = {name: sum(shape.name == name for shape in train) for name in classes}
+    chance = np.array([counts[shape.name] ** -0.25 for shape in train])  # walls need fewer turns
+
+    def predict(model: nn.Module, shapes: list[Shape]) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        device = next(model.parameters()).device
+        points = stacked([np.resize(shape.points, (POINTS, 3)) for shape in shapes])
+        colors = stacked([shape.color for shape in shapes])
+        names, fronts = model(points.to(device), colors.to(device))
+        true_names = torch.tensor([classes.index(shape.name) for shape in shapes], device=device)
+        return names, fronts, true_names, torch.tensor([s.front for s in shapes], device=device)
+
+    def objective(model: nn.Module, rng: np.random.Generator, _: torch.device) -> Tensor:
+        drawn = rng.choice(len(train), OBJECTS_A_STEP, p=chance / chance.sum())
+        return _loss(*predict(model, [_varied_shape(train[index], rng) for index in drawn]))
+
+    def report() -> str:
+        return _report(*predict(network, dev))
+
+    fit("shape", network, objective, report, run, rate=4e-3, weight_decay=0.1)
+
+
+def train_context(run: Run) -> None:
+    classes = class_names(run)
+    train, dev = (
+        sorted(map(scans.levelled, scans.load_rooms(run.data, split).values()), key=len)
+        for split in ("train", "dev")
+    )
+    number = {name: index for index, name in enumerate(classes)}
+    torch.manual_seed(run.seed)
+    network = ContextNetwork(classes)
+
+    def predict(model: nn.Module, rooms: list[Room]) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        device = next(model.parameters()).device
+        truth = stacked([np.array([number[n] for n in r.classes]) for r in rooms], -1).to(device)
+        boxes, colors, fronts = (
+            stacked([getattr(room, column) for room in rooms], 1.0).to(device)
+            for column in ("boxes", "colors", "fronts")
+        )
+        mask = truth >= 0
+        names, facing = model(boxes, colors, mask)
+        return names[mask], facing[mask], truth[mask], fronts[mask]
+
+    def objective(model: nn.Module, rng: np.random.Generator, _: torch.device) -> Tensor:
+        rooms = [_varied_room(train[i], rng) for i in rng.choice(len(train), ROOMS_A_STEP)]
+        return _loss(*predict(model, rooms))
+
+    def report() -> str:
+        return _report(*predict(network, dev))
+
+    fit("context", network, objective, report, run, rate=4e-3, weight_decay=0.15)
+
+
+def _shapes(run: Run, split: str) -> list[Shape]:
+    rng = np.random.default_rng(run.seed)
+    return [
+        Shape(rng.permutation(xyz - [0, 0, room.floor_z]), room.colors[i], room.classes[i], front)
+        for scan, room in scans.load_rooms(run.data, split).items()
+        for i, xyz in scans.load_points(run.data, scan).items()
+        for front in [float(room.fronts[i])]
+    ]
+
+
+def _varied_shape(shape: Shape, rng: np.random.Generator) -> Shape:
+    points = shape.points - [*shape.points[0, :2], 0]
+    if rng.random() < 0.3:
+        points = seen_from_one_side(points, rng)
+    count = POINTS if rng.random() < 0.85 else int(rng.integers(48, POINTS))
+    points = points[rng.permutation(len(points))[:count]]
+    side = rng.choice([-1, 1])
+    yaw = rng.integers(4) * math.pi / 2 + rng.normal(0, 0.06 if rng.random() < 0.7 else 1.0)
+    points = turned(points * np.exp(rng.normal(0, 0.06, 3)) * [1, side, 1], yaw)
+    points += rng.normal(0, rng.uniform(0, 0.006), points.shape) + [0, 0, rng.normal(0, 0.025)]
+    color = scans.relit(shape.color, rng, 2.0) if rng.random() < 0.85 else np.full(3, np.nan)
+    return Shape(points, color, shape.name, float(side * shape.front + yaw))
+
+
+def seen_from_one_side(points: Array, rng: np.random.Generator) -> Array:
+    """What a camera sees of an object: the near surface, perhaps cut by the image's edge."""
+    across = turned(points, rng.uniform(0, math.tau))
+    depth, up = turned(across[:, [0, 2]], rng.uniform(0, 0.8)).T
+    pixel = max(float(np.ptp(points, axis=0).max()) / 14, 1e-3)
+    _, ray = np.unique(across[:, 1] // pixel * 1000 + up // pixel, return_inverse=True)
+    nearest = np.full(ray.max() + 1, np.inf)
+    np.minimum.at(nearest, ray, depth)
+    seen = depth < nearest[ray] + 1.5 * pixel
+    if rng.random() < 0.5:
+        edge = across[:, 1] if rng.random() < 0.6 else up * rng.choice([-1, 1])
+        seen &= edge > np.quantile(edge, rng.uniform(0, 0.5))
+    return points[seen] if seen.sum() >= MIN_POINTS else points
+
+
+def _varied_room(room: Room, rng: np.random.Generator) -> Room:
+    """Part of a room, as a robot that has not seen all of it would know it."""
+    keep = rng.random(len(room)) < rng.uniform(0.65, 1.1)
+    if rng.random() < 0.15:
+        keep &= ~np.isin(room.classes, list(STRUCTURE_LABELS))
+    middle = rng.integers(len(room))
+    keep[middle] = True
+    nearest = np.argsort(np.linalg.norm(room.boxes[:, :2] - room.boxes[middle, :2], axis=1))
+    most = OBJECTS_A_ROOM if rng.random() < 0.88 else rng.integers(1, 12)
+    room = room.take(nearest[keep[nearest]][:most])
+    if rng.random() < 0.15:
+        cut = rng.uniform(0, 0.5, (len(room), 3)) * (rng.random((len(room), 3)) < 0.3)
+        lost = room.boxes[:, 3:] * cut
+        moved = lost / 2 * rng.choice([-1, 1], cut.shape)
+        room = replace(room, boxes=room.boxes + np.hstack([moved, -lost]))
+    if rng.random() < 0.5:
+        room = scans.mirrored(room)
+    skew = rng.normal(0, 0.03) if rng.random() < 0.3 else 0.0
+    room = scans.jittered(scans.rotated(room, rng.integers(4) * math.pi / 2 + skew), rng, 1.4)
+    return room if rng.random() < 0.87 else replace(room, colors=room.colors * np.nan)
+
+
+def _loss(names: Tensor, fronts: Tensor, true_names: Tensor, true_fronts: Tensor) -> Tensor:
+    return cross_entropy(names, true_names, label_smoothing=0.1) + front_loss(fronts, true_fronts)
+
+
+def front_loss(fronts: Tensor, true_fronts: Tensor) -> Tensor:
+    known = ~true_fronts.isnan()
+    wanted = ((true_fronts[known, None] - front_angles().to(fronts)).cos() * 12).softmax(-1)
+    return cross_entropy(fronts[known], wanted, reduction="sum") / len(fronts)
+
+
+def _report(names: Tensor, fronts: Tensor, true_names: Tensor, true_fronts: Tensor) -> str:
+    error = (front_angles().to(fronts)[fronts.argmax(-1)] - true_fronts)[~true_fronts.isnan()]
+    right, facing = names.argmax(-1) == true_names, error.cos() > math.cos(math.pi / 4)
+    return f"top-1 {right.float().mean():.1%}, front {facing.float().mean():.1%}"

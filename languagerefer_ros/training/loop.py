@@ -1,0 +1,107 @@
+"""One training loop for every network: seeded, resumable, and on any hardware."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from accelerate import Accelerator
+from safetensors.torch import load_file, save
+from torch import Tensor, nn
+from torch.optim import AdamW, Optimizer
+from tqdm import tqdm
+
+from languagerefer_ros.atomic import write_atomically
+from languagerefer_ros.models import choose_device, save_network
+from languagerefer_ros.training.muon import Muon
+
+CHECKPOINT_EVERY = 250
+REPORT_EVERY = 4 * CHECKPOINT_EVERY
+WARM_UP = 100
+
+# Draws one batch and returns its loss under the network, which lives on the device.
+Objective = Callable[[nn.Module, np.random.Generator, torch.device], Tensor]
+
+
+@dataclass(frozen=True)
+class Run:
+    data: Path
+    output: Path
+    steps: int
+    seed: int = 0
+    device: str = "auto"
+    distilbert: str | None = None
+
+    def accelerator(self) -> Accelerator:
+        return Accelerator(cpu=choose_device(self.device).type == "cpu")
+
+
+def fit(
+    name: str,
+    network: nn.Module,
+    objective: Objective,
+    dev_report: Callable[[], str],
+    run: Run,
+    *,
+    rate: float,
+    weight_decay: float,
+) -> None:
+    """Train to `run.steps`, from the checkpoint in `run.output` if there is one."""
+    accelerator = run.accelerator()
+    optimizers = _optimizers(network.to(accelerator.device), rate, weight_decay)
+    checkpoint = run.output / "checkpoints" / f"{name}.safetensors"
+    first = _resume(checkpoint, network, optimizers) if checkpoint.exists() else 0
+    model, *prepared = accelerator.prepare(network, *optimizers)
+    quiet = not accelerator.is_main_process
+    progress = tqdm(range(first, run.steps), name, run.steps, initial=first, disable=quiet)
+    for step in progress:
+        # Each step has its own seed, so a resumed run equals an unbroken one.
+        rng = np.random.default_rng([run.seed, step, accelerator.process_index])
+        torch.manual_seed(int(rng.integers(2**31)))
+        loss = objective(model.train(), rng, accelerator.device)
+        accelerator.backward(loss)
+        accelerator.clip_grad_norm_(model.parameters(), 2.0)
+        for optimizer in prepared:
+            for group in optimizer.param_groups:
+                group["lr"] = rate * min((step + 1) / WARM_UP, 1, (1 - step / run.steps) / 0.7)
+            optimizer.step()
+            optimizer.zero_grad()
+        progress.set_postfix(loss=f"{loss.item():.3f}", refresh=False)
+        if not quiet and ((step + 1) % CHECKPOINT_EVERY == 0 or step + 1 == run.steps):
+            _checkpoint(checkpoint, network, optimizers, step + 1)
+            save_network(network.eval(), run.output / f"{name}.safetensors")
+        if not quiet and ((step + 1) % REPORT_EVERY == 0 or step + 1 == run.steps):
+            with torch.no_grad():
+                progress.write(f"{name}, step {step + 1}, dev: {dev_report()}")
+    accelerator.wait_for_everyone()
+    network.eval()
+
+
+def _optimizers(network: nn.Module, rate: float, weight_decay: float) -> list[Optimizer]:
+    matrices = [p for p in network.parameters() if p.ndim == 2 and min(p.shape) >= 16]
+    rest = [p for p in network.parameters() if p.ndim != 2 or min(p.shape) < 16]
+    return [Muon(matrices, rate, weight_decay), AdamW(rest, rate, (0.9, 0.98), weight_decay=0.0)]
+
+
+def _checkpoint(path: Path, network: nn.Module, optimizers: Sequence[Optimizer], step: int) -> None:
+    tensors = {f"network/{key}": value for key, value in network.state_dict().items()}
+    for number, optimizer in enumerate(optimizers):
+        for index, state in optimizer.state_dict()["state"].items():
+            tensors |= {f"{number}/{index}/{key}": value for key, value in state.items()}
+    write_atomically(path, save(tensors | {"step": torch.tensor(step)}))
+
+
+def _resume(path: Path, network: nn.Module, optimizers: Sequence[Optimizer]) -> int:
+    tensors = load_file(path)
+    network.load_state_dict({key: tensors.pop(f"network/{key}") for key in network.state_dict()})
+    step = int(tensors.pop("step"))
+    states = [optimizer.state_dict() for optimizer in optimizers]
+    for name, value in tensors.items():
+        number, index, key = name.split("/")
+        states[int(number)]["state"].setdefault(int(index), {})[key] = value
+    for optimizer, state in zip(optimizers, states, strict=True):
+        optimizer.load_state_dict(state)
+    return step

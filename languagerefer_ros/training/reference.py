@@ -1,0 +1,184 @@
+"""Training for the reference model."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from languagerefer_ros.grounding.inputs import OBJECT, collate
+from languagerefer_ros.grounding.network import ReferenceModel, Scores
+from languagerefer_ros.grounding.text import TextEncoder
+from languagerefer_ros.layers import MASKED, stacked
+from languagerefer_ros.training import references as sets
+from languagerefer_ros.training import rooms as scans
+from languagerefer_ros.training.examples import Example, Examples, with_named_anchors
+from languagerefer_ros.training.generator.lexicon import phrase
+from languagerefer_ros.training.generator.sentences import generate
+from languagerefer_ros.training.label_noise import LabelNoise
+from languagerefer_ros.training.loop import Run, fit
+from languagerefer_ros.training.references import ALL_VIEWS, Reference
+from languagerefer_ros.training.text_cache import TextCache
+
+SENTENCES_A_STEP = {"nr3d": 56, "generated": 48, "sr3d": 12, "scanrefer": 12}
+GENERATED_PER_NR3D = 2
+CHUNK = 32  # sentences of like length pass through the network together
+
+
+def train_reference(run: Run) -> None:
+    with run.accelerator().main_process_first():  # the others then find the cache filled
+        course = Course(run)
+    torch.manual_seed(run.seed)
+    network = ReferenceModel()
+    fit(
+        "reference",
+        network,
+        course.loss,
+        lambda: course.report(network),
+        run,
+        rate=2.5e-3,
+        weight_decay=0.1,
+    )
+
+
+class Course:
+    """The sentences and rooms that the model learns from, and those that it is checked on."""
+
+    def __init__(self, run: Run) -> None:
+        train, dev = (scans.load_rooms(run.data, split) for split in ("train", "dev"))
+        self.rooms = {scan: scans.levelled(room) for scan, room in (train | dev).items()}
+        self.examples = Examples(self.rooms.values(), LabelNoise(train.values()))
+        rng = np.random.default_rng(run.seed)
+        nr3d = [_as_command(reference, rng) for reference in sets.load_nr3d(run.data, "train")]
+        loaded = {
+            "nr3d": [reference for reference in nr3d if reference.views],
+            "generated": generate(train, "train", GENERATED_PER_NR3D * len(nr3d), run.seed),
+            "sr3d": sets.load_sr3d(run.data, "train"),
+            "scanrefer": sets.load_scanrefer(run.data, "train"),
+        }
+        self.train = {
+            name: [with_named_anchors(reference, train[reference.scan]) for reference in references]
+            for name, references in loaded.items()
+        }
+        nr3d_dev = sets.load_nr3d(run.data, "dev")[::2]
+        made = [r for r in generate(dev, "dev", len(nr3d_dev) // 2, run.seed) if r.targets]
+        self.dev = {
+            name: [self.examples.plain(r, self.rooms[r.scan], noise) for r in references]
+            for name, references, noise in (
+                ("Nr3D", nr3d_dev, None),
+                ("with noisy labels", nr3d_dev, rng),
+                ("generated", made, None),
+            )
+        }
+        encoder = TextEncoder(run.distilbert).to(run.accelerator().device)
+        texts = [r.text for references in (*loaded.values(), nr3d_dev, made) for r in references]
+        texts += [sets.mirrored(reference).text for reference in loaded["nr3d"]]
+        self.texts = TextCache(encoder, texts, run.output / "cache")
+        self.vocabulary = encoder.label_vectors(self.examples.vocabulary)
+        cosines = torch.einsum("td,lkd->tlk", encoder.words, self.vocabulary)
+        self.affinity = cosines.amax(-1).clamp(min=0).square().cpu().numpy()  # (tokens, labels)
+
+    def loss(self, model: nn.Module, rng: np.random.Generator, device: torch.device) -> Tensor:
+        drawn = [
+            self._varied(self.train[name][index], rng)
+            for name, count in SENTENCES_A_STEP.items()
+            if self.train[name]
+            for index in rng.integers(len(self.train[name]), size=count)
+        ]
+        drawn.sort(key=lambda example: len(self.texts.tokens[example.reference.text]))
+        total = torch.zeros((), device=device)
+        for chunk in _chunks(drawn):
+            views = [_views_to_try(example.reference, rng) for example in chunk]
+            total = total + _loss(*self._scores(model, chunk, views), chunk)
+        return total / len(drawn)
+
+    def _varied(self, reference: Reference, rng: np.random.Generator) -> Example:
+        room = self.rooms[reference.scan]
+        if rng.random() < 0.5 and (mirror := sets.mirrored(reference)).text in self.texts.tokens:
+            reference, room = mirror, scans.mirrored(room)
+        affinity = self.affinity[list(self.texts.tokens[reference.text])].max(axis=0)
+        return self.examples.varied(reference, room, affinity, rng)
+
+    def _scores(
+        self, model: nn.Module, examples: Sequence[Example], views: Sequence[Sequence[int]]
+    ) -> tuple[Scores, Tensor, Tensor]:
+        sentences = self.texts.sentences([example.reference.text for example in examples])
+        if model.training:  # a word gone missing now and then keeps sentences from being memorised
+            kept = torch.rand_like(sentences.features[..., 0]) > 0.03
+            kept[:, 0] = True
+            human = [example.reference.kind in ("nr3d", "scanrefer") for example in examples]
+            kept |= ~torch.tensor(human, device=kept.device)[:, None]
+            sentences = sentences._replace(mask=sentences.mask & kept)
+        pairs = [(row, view) for row, tried in enumerate(views) for view in tried]
+        rows, turns = torch.tensor(pairs, device=self.vocabulary.device).T
+        rooms = collate([example.layout for example in examples], self.vocabulary)
+        return model(sentences, rooms, rows, turns), rows, turns
+
+    def report(self, network: nn.Module) -> str:
+        figures = []
+        for name, examples in self.dev.items():
+            right = []
+            for chunk in _chunks(sorted(examples, key=lambda example: len(example.roles)), 8):
+                scores, _, _ = self._scores(network, chunk, [ALL_VIEWS] * len(chunk))
+                joint = scores.objects.log_softmax(-1) + scores.view_weight()[:, None]
+                best = joint.unflatten(0, (-1, 4)).logsumexp(1).argmax(-1).tolist()
+                right += [example.roles[row, 0] for example, row in zip(chunk, best, strict=True)]
+            figures.append(f"{name} {np.mean(right):.1%}")
+        return ", ".join(figures)
+
+
+def _chunks(examples: Sequence[Example], size: int = CHUNK) -> list[Sequence[Example]]:
+    return [examples[first : first + size] for first in range(0, len(examples), size)]
+
+
+def _as_command(reference: Reference, rng: np.random.Generator) -> Reference:
+    """Some of people's noun phrases become orders, so that "go to" marks no kind of sentence."""
+    words = reference.text.lower().rstrip(". ").split()
+    if words[0] != "the" or {"is", "are", "has"} & set(words) or rng.random() > 0.35:
+        return reference
+    return replace(reference, text=phrase("command", "train", rng, np=" ".join(words)))
+
+
+def _views_to_try(reference: Reference, rng: np.random.Generator) -> list[int]:
+    """One valid view, and a sample of the wrong ones: far cheaper than all four."""
+    wrong = [view for view in rng.permutation(4).tolist() if view not in reference.views]
+    valid = reference.views[rng.integers(len(reference.views))]
+    return [valid, *wrong[: 1 if rng.random() < 0.6 else 3]]
+
+
+def _loss(scores: Scores, rows: Tensor, views: Tensor, examples: Sequence[Example]) -> Tensor:
+    """Summed over the examples, whose first row each is a valid view."""
+    device = rows.device
+    targets, named, anchor = stacked([e.roles for e in examples]).to(device).float().unbind(-1)
+    real = stacked([example.layout.kinds for example in examples], -1).to(device) == OBJECT
+    command = torch.tensor([float(e.reference.command) for e in examples], device=device)
+    valid = torch.cat([rows.new_ones(1), rows.diff()]) > 0
+    found = targets.amax(-1)
+    wanted = torch.cat([targets, 1 - found[:, None]], -1)
+    wanted = wanted / wanted.sum(-1, keepdim=True)
+
+    def by_view(values: Tensor) -> Tensor:
+        table = values.new_full((len(examples), 4, *values.shape[1:]), MASKED)
+        return table.index_put((rows, views), values)
+
+    choice, view = scores.choice(), by_view(scores.view_weight()).log_softmax(-1)
+    marginal = (by_view(choice) + view[..., None]).logsumexp(1)
+    target_loss = -((0.7 * choice[valid] + 0.3 * marginal) * wanted).sum()
+    view_loss = -(view[rows, views][valid] * found).sum() * 0.5 + 0.25 * _binary(
+        scores.view, valid.float(), found[rows]
+    )
+    role_loss = 0.125 * _binary(scores.named, named, real) + 0.06 * _binary(
+        scores.anchor, anchor, real
+    )
+    return (
+        target_loss
+        + view_loss
+        + role_loss
+        + _binary(scores.command, command, torch.ones_like(command))
+    )
+
+
+def _binary(logits: Tensor, truth: Tensor, weight: Tensor) -> Tensor:
+    return binary_cross_entropy_with_logits(logits, truth, weight.float(), reduction="sum")

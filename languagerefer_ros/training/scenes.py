@@ -1,0 +1,41 @@
+"""ScanNet's rooms as the product's own scenes, so that figures come from the path that users run."""
+
+from pathlib import Path
+
+import numpy as np
+
+from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.scene.objects import Scene, SceneObject
+from languagerefer_ros.training.label_noise import PAPER_WEIGHTS
+from languagerefer_ros.training.rooms import Room, load_points
+
+
+def labelled_scene(room: Room, guesses: Array | None = None, *, fronts: bool = False) -> Scene:
+    """With true labels, or with five ranked `guesses` an object."""
+    return Scene(
+        [
+            SceneObject(
+                str(row),
+                box[:3],
+                box[3:],
+                label=room.labels[row] if guesses is None else None,
+                label_scores=None
+                if guesses is None
+                else dict(zip(guesses[row], PAPER_WEIGHTS, strict=True)),
+                color=room.colors[row],
+                front_yaw=room.fronts[row] if fronts and not np.isnan(room.fronts[row]) else None,
+            )
+            for row, box in enumerate(room.boxes)
+        ]
+    )
+
+
+def unlabelled_scene(data: Path, scan: str, room: Room) -> Scene:
+    """Boxes and colours, with points for the objects that have them."""
+    points = load_points(data, scan)
+    return Scene(
+        [
+            SceneObject(str(row), box[:3], box[3:], color=room.colors[row], points=points.get(row))
+            for row, box in enumerate(room.boxes)
+        ]
+    )

@@ -1,0 +1,2 @@
+string label
+float64 probability
