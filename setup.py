@@ -57,6 +57,10 @@ setup(
         "transformers>=4.41",
     ],
     extras_require={
+        "files": [
+            "open3d-cpu; platform_system=='Linux' and platform_machine=='x86_64'",
+            "open3d; platform_system!='Linux' or platform_machine!='x86_64'",
+        ],
         "ros": ROS_WHEELS,
         "train": ["accelerate>=0.30", "pandas>=2", "pyarrow", "tqdm"],
         "test": ["import-linter", "mypy", "psutil", "pytest", "ruff", "types-PyYAML"],

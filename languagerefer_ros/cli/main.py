@@ -54,21 +54,28 @@ def _parser() -> ArgumentParser:
     data.add_argument("--data", type=Path, default=folder, help="default: %(default)s")
     as_json = ArgumentParser(add_help=False)
     as_json.add_argument("--json", action="store_true", help="print JSON, one object a line")
-    picture = ArgumentParser(add_help=False)
-    picture.add_argument("--picture", type=Path, metavar="PNG", help="save a view from above")
+    scan = ArgumentParser(add_help=False, parents=[models, as_json])
+    scan.add_argument("--picture", type=Path, metavar="PNG", help="save a view from above")
+    scan.add_argument(
+        "scene",
+        type=Path,
+        help="a scene file, a bag, a PLY or PCD, a folder of them, or a ScanNet scan",
+    )
+    scan.add_argument("--instance-field", metavar="NAME", help="the field that numbers the objects")
+    scan.add_argument(
+        "--up", default="z", choices=("z", "y", "-y"), help="a PLY or PCD's upward axis"
+    )
 
     demo = command("demo", "Send the three live nodes a furnished room and a few commands.")
     demo.add_argument("--picture", type=Path, default="demo.png", help="default: %(default)s")
     demo.add_argument("--say", action="append", metavar="TEXT", help="a command of your own")
 
-    ground = command("ground", "Find the object that a sentence means.", models, as_json, picture)
-    ground.add_argument("scene", type=Path, help="a scene file, or anything that `label` reads")
+    ground = command("ground", "Find the object that a sentence means.", scan)
     ground.add_argument("text", nargs="+", help="sentences, each in quotes")
     for agent in ("robot", "speaker"):
         ground.add_argument(f"--{agent}", nargs=3, type=float, metavar=("X", "Y", "YAW"))
 
-    label = command("label", "Label the objects of a segmented scan.", models, as_json, picture)
-    label.add_argument("scene", type=Path, help="a bag or a scene file")
+    label = command("label", "Label the objects of a segmented scan.", scan)
     label.add_argument("-o", "--output", type=Path, metavar="FILE", help="write a scene file")
 
     replay = command("replay", "Answer the commands in a rosbag2 recording.", models, as_json)
@@ -99,10 +106,20 @@ def _parser() -> ArgumentParser:
     )
 
     train = command("train", "Train the models, or resume from a checkpoint.", base, data)
-    trainable = ("all", "labeler", "shape", "context", "fusion", "reference")
+    trainable = ("all", "labeler", "shape", "context", "fusion", "reference", "classes")
     train.add_argument("model", nargs="?", default="all", choices=trainable)
     train.add_argument("--output", type=Path, default="runs/latest", help="default: %(default)s")
     train.add_argument("--steps", type=_count, help="default: as many as the shipped model had")
+    train.add_argument(
+        "--furniture", type=Path, metavar="FOLDER", help="add simulated scans of its .sh3f models"
+    )
+    train.add_argument(
+        "--examples",
+        type=Path,
+        metavar="FOLDER",
+        help="for `classes`: a folder a class, a PLY or PCD an object",
+    )
+    train.add_argument("--weights", metavar="FOLDER", help="for `classes`: the labeler to add to")
     train.add_argument("--seed", type=int, default=0)
 
     command("download", "Fetch DistilBERT, so that no later run needs a network.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import MutableMapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,6 +12,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from languagerefer_ros.labeling.added import AddedClasses
 from languagerefer_ros.labeling.context import ContextNetwork
 from languagerefer_ros.labeling.features import FRONT_BINS, front_angles
 from languagerefer_ros.labeling.fusion import Fusion
@@ -38,6 +40,7 @@ class Shape:
     points: Array
     frame: RoomFrame
     logits: Logits
+    added: Array  # probabilities of the user's classes
 
     def holds_for(self, item: SceneObject, frame: RoomFrame) -> bool:
         turn, rise = frame.heading - self.frame.heading, frame.origin[2] - self.frame.origin[2]
@@ -45,8 +48,14 @@ class Shape:
 
 
 class Labeler:
-    def __init__(self, shape: PointNet2, context: ContextNetwork, fusion: Fusion) -> None:
-        self.shape, self.context, self.fusion = shape, context, fusion
+    def __init__(
+        self,
+        shape: PointNet2,
+        context: ContextNetwork,
+        fusion: Fusion,
+        added: AddedClasses | None = None,
+    ) -> None:
+        self.shape, self.context, self.fusion, self.added = shape, context, fusion, added
         self.classes: list[str] = fusion.config["classes"]
         self.device = fusion.prior.device
 
@@ -54,11 +63,13 @@ class Labeler:
     def load(cls, device: str = "auto", *, weights: str | Path | None = None) -> Labeler:
         """`weights` is a folder that `languagerefer train` wrote; by default, the shipped one."""
         chosen = choose_device(device)
+        has_added = weights and Path(weights, "classes.safetensors").expanduser().exists()
         with explaining_memory_errors():
             return cls(
                 load_network(PointNet2, "shape", weights).to(chosen),
                 load_network(ContextNetwork, "context", weights).to(chosen),
                 load_network(Fusion, "fusion", weights).to(chosen),
+                load_network(AddedClasses, "classes", weights).to(chosen) if has_added else None,
             )
 
     def label(self, scene: Scene, shapes: MutableMapping[str, Shape] | None = None) -> Scene:
@@ -66,7 +77,7 @@ class Labeler:
 
         A caller who passes the same `shapes` each time spares unchanged points a second look.
         """
-        objects = list(scene.objects)
+        objects, shapes = list(scene.objects), {} if shapes is None else shapes
         with torch.inference_mode(), explaining_memory_errors():
             for rows in neighbourhoods(objects) if objects else ():
                 room = [scene.objects[row] for row in rows]
@@ -74,7 +85,10 @@ class Labeler:
                 names, fronts = self.fusion(*self.evidence(room, frame, shapes))
                 names, fronts = names.softmax(-1).cpu().numpy(), fronts.softmax(-1).cpu().numpy()
                 for row, item, name, front in zip(rows, room, names, fronts, strict=True):
-                    objects[row] = self._described(item, name, front, frame.heading)
+                    named = self._named(
+                        item, name, shapes.get(item.id) if _has_shape(item) else None
+                    )
+                    objects[row] = self._turned(named, name, front, frame.heading)
         return replace(scene, objects=objects)
 
     def evidence(
@@ -85,7 +99,7 @@ class Labeler:
     ) -> tuple[Logits, Logits, Tensor]:
         """What shape says, what context says, and which objects have enough points for a shape."""
         shapes = {} if shapes is None else shapes
-        has_points = [item.points is not None and len(item.points) >= MIN_POINTS for item in room]
+        has_points = [_has_shape(item) for item in room]
         changed = [
             item
             for item, enough in zip(room, has_points, strict=True)
@@ -106,11 +120,17 @@ class Labeler:
         )  # (objects, turns, points, 3)
         points = stacked([turned(samples[:, turn], turn * math.pi / 2) for turn in range(TURNS)])
         colors = _colors(objects).repeat(TURNS, 1)
-        names, fronts = self.shape(points.flatten(0, 1).to(self.device), colors.to(self.device))
-        logits = _averaged(names.unflatten(0, (TURNS, -1)), fronts.unflatten(0, (TURNS, -1)))
+        features = self.shape.features(points.flatten(0, 1).to(self.device), colors.to(self.device))
+        logits = _averaged(
+            *(part.unflatten(0, (TURNS, -1)) for part in self.shape.classify(features))
+        )
+        added = self.added(features).softmax(-1)[:, :-1] if self.added else features[:, :0]
+        chances = added.unflatten(0, (TURNS, len(objects))).mean(0).cpu().numpy()
         return {
-            item.id: Shape(cloud, frame, (name, front))
-            for item, cloud, name, front in zip(objects, clouds, *logits, strict=True)
+            item.id: Shape(cloud, frame, (name, front), chance)
+            for item, cloud, name, front, chance in zip(
+                objects, clouds, *logits, chances, strict=True
+            )
         }
 
     def _context(self, room: Sequence[SceneObject], frame: RoomFrame) -> Logits:
@@ -126,12 +146,26 @@ class Labeler:
         )
         return _averaged(*self.context(*(tensor.to(self.device) for tensor in inputs)))
 
-    def _described(
+    def _named(self, item: SceneObject, names: Array, shape: Shape | None) -> SceneObject:
+        if item.label is not None:
+            return item
+        added = (
+            dict(zip(self.added.config["classes"], shape.added.tolist(), strict=True))
+            if self.added and shape
+            else {}
+        )
+        scores = Counter(
+            dict(zip(self.classes, (names * (1 - sum(added.values()))).tolist(), strict=True))
+        )
+        scores.update(added)
+        count = max(5, sum(score >= LEAST_SCORE for score in scores.values()))
+        return replace(
+            item, label_scores={name: max(score, 0.0) for name, score in scores.most_common(count)}
+        )
+
+    def _turned(
         self, item: SceneObject, names: Array, fronts: Array, heading: float
     ) -> SceneObject:
-        if item.label is None:
-            order = np.argsort(-names)[: max(5, np.count_nonzero(names >= LEAST_SCORE))]
-            item = replace(item, label_scores={self.classes[i]: float(names[i]) for i in order})
         kind = self.classes.index(item.name) if item.name in self.classes else int(names.argmax())
         if item.front_yaw is not None or self.fusion.has_front[kind] < FRONT_SHARE:
             return item
@@ -139,6 +173,10 @@ class Labeler:
         return (
             replace(item, front_yaw=wrap(heading + yaw)) if confidence >= FRONT_CONFIDENCE else item
         )
+
+
+def _has_shape(item: SceneObject) -> bool:
+    return item.points is not None and len(item.points) >= MIN_POINTS
 
 
 def _sample(cloud: Array, frame: RoomFrame) -> Array:

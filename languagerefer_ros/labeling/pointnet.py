@@ -7,6 +7,7 @@ from languagerefer_ros.labeling.features import BOX_FEATURES, FRONT_BINS, box_fe
 from languagerefer_ros.layers import mlp
 
 POINTS = 384
+FEATURES = 256 + 128  # of the shape, and of its box and colour
 
 
 class SetAbstraction(nn.Module):
@@ -44,19 +45,26 @@ class PointNet2(nn.Module):
         self.norm = nn.LayerNorm(256)
         self.head = nn.Sequential(
             nn.Dropout(0.2),
-            nn.Linear(256 + 128, 256),
+            nn.Linear(FEATURES, 256),
             nn.ReLU(),
             nn.Dropout(0.3),
             nn.Linear(256, len(classes) + FRONT_BINS),
         )
 
     def forward(self, points: Tensor, colors: Tensor) -> tuple[Tensor, Tensor]:
-        """Class and front logits from shuffled points (batch, POINTS, 3) above a floor at zero."""
+        return self.classify(self.features(points, colors))
+
+    def classify(self, features: Tensor) -> tuple[Tensor, Tensor]:
+        """Class and front logits."""
+        logits = self.head(features)
+        return logits[:, :-FRONT_BINS], logits[:, -FRONT_BINS:]
+
+    def features(self, points: Tensor, colors: Tensor) -> Tensor:
+        """From shuffled points (batch, POINTS, 3) above a floor at zero."""
         low, high = points.amin(1), points.amax(1)
         box = torch.cat([(low + high) / 2, (high - low).clamp(min=0.01)], -1)
         xyz = (points - box[:, None, :3]) / box[:, 3:].amax(-1)[:, None, None] * 2
         xyz, features = self.fine(xyz, torch.cat([xyz, points[..., 2:]], -1))
         xyz, features = self.coarse(xyz, features)
         shape = self.norm(self.whole(torch.cat([features, xyz * 3], -1)).max(1).values)
-        logits = self.head(torch.cat([shape, self.box(box_features(box, colors))], -1))
-        return logits[:, :-FRONT_BINS], logits[:, -FRONT_BINS:]
+        return torch.cat([shape, self.box(box_features(box, colors))], -1)

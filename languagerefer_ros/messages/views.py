@@ -6,16 +6,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from languagerefer_ros.errors import InputError
-from languagerefer_ros.limits import MAX_OBJECT_SIZE, MAX_OBJECTS, refuse_above
+from languagerefer_ros.limits import MAX_OBJECT_SIZE
 from languagerefer_ros.messages.boxes import Detection
 from languagerefer_ros.messages.clouds import Cloud
 from languagerefer_ros.scene import rigid
 from languagerefer_ros.scene.geometry import Array, evenly, turned
-from languagerefer_ros.scene.sighting import MAX_POINTS, Body, Box, Sighting, thinned
+from languagerefer_ros.scene.sighting import (
+    LEAST_POINTS,
+    Body,
+    Box,
+    Sighting,
+    by_instance,
+    refuse_millimetres,
+)
 
-LEAST_POINTS = 5  # fewer, without a box, are a segmenter's stray pixels
-_MILLIMETRE_SIZE = 30.0  # no room's typical object is this many metres long
 _CORNERS = np.array([[x, y, z] for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (-0.5, 0.5)])
 
 
@@ -28,23 +32,16 @@ def sightings(
         parts = _parts(cloud, detections, np.linalg.solve(boxes_to_map, cloud_to_map))
     found = []
     for name, points, detection in parts:
-        if points is not None:
-            points = (
-                _coloured(rigid.apply(cloud_to_map, _without_strays(points)))
-                if len(points)
-                else None
+        count, scores = 0 if points is None else len(points), detection.scores if detection else {}
+        box = _upright(detection, boxes_to_map, count >= LEAST_POINTS) if detection else None
+        if points is not None and count >= LEAST_POINTS:
+            found.append(
+                Sighting(name, Body.measured(rigid.apply(cloud_to_map, points), box), scores)
             )
-        box = _upright(detection, boxes_to_map, points is not None) if detection else None
-        if box is not None or (points is not None and len(points) >= LEAST_POINTS):
-            found.append(Sighting(name, Body(points, box), detection.scores if detection else {}))
-    lengths = [float(np.ptp(seen.body.bounds, axis=0).max()) for seen in found]
-    if found and (typical := np.median(lengths)) > _MILLIMETRE_SIZE:
-        raise InputError(
-            f"The objects are typically {typical:.0f} m long. The data seems to be in millimetres; ROS uses metres."
-        )
-    kept = [
-        seen for seen, length in zip(found, lengths, strict=True) if length < MAX_OBJECT_SIZE / 1.5
-    ]
+        elif box:
+            found.append(Sighting(name, Body(None, box), scores))
+    refuse_millimetres([seen.body for seen in found])
+    kept = [seen for seen in found if seen.body.length < MAX_OBJECT_SIZE / 1.5]
     problems = [f"{len(found) - len(kept)} objects are left out: no room holds anything so large."]
     return kept, problems * (len(kept) < len(found))
 
@@ -101,15 +98,7 @@ def _claim(
 
 
 def _groups(points: Array, numbers: Array) -> dict[str, Array]:
-    rows = np.flatnonzero(numbers)
-    rows = rows[np.argsort(numbers[rows], kind="stable")]
-    starts = np.flatnonzero(np.diff(numbers[rows])) + 1
-    refuse_above(MAX_OBJECTS, len(starts) + 1, "instances in a cloud")
-    return {
-        str(numbers[part[0]]): points[evenly(part, 3 * MAX_POINTS)]
-        for part in np.split(rows, starts)
-        if len(part)
-    }
+    return by_instance(points, np.where(numbers == 0, -1, numbers))
 
 
 def _owners(points: Array, detections: Sequence[Detection]) -> Array:
@@ -139,16 +128,6 @@ def _inside(points: Array, detection: Detection) -> Array:
     local = (points - detection.pose[:3, 3]) @ detection.pose[:3, :3]
     inside: Array = (np.abs(local) <= detection.size / 2 + 0.005).all(axis=1)
     return inside
-
-
-def _without_strays(points: Array) -> Array:
-    """Less the few points, far behind an object, that bleed into its mask."""
-    distances = np.linalg.norm(points[:, :3] - np.median(points[:, :3], axis=0), axis=1)
-    return thinned(points[distances <= 2 * np.quantile(distances, 0.9) + 0.3])
-
-
-def _coloured(points: Array) -> Array:
-    return np.pad(points, ((0, 0), (0, 6 - points.shape[1])), constant_values=np.nan)
 
 
 def _upright(detection: Detection, to_map: Array, has_points: bool) -> Box | None:

@@ -99,7 +99,7 @@ def _spots(
         (indices % stride == 0).all(axis=1)
         & (distances <= reach)
         & (distances > 0)
-        & (clearance > 0)
+        & (clearance > radius / 2)
     )
     places, distances, clearance = places[free], distances[free], clearance[free]
     walls = Walls(around, grid.around(target.corners, reach + 1.5) if mapped else None)
@@ -108,7 +108,7 @@ def _spots(
     ]
     # A map may show only a table's legs, so the goal also keeps clear of every box.
     for item in solids:
-        if _gap(item, target) < reach + radius:
+        if _gap(item, target) < reach + radius and not (mapped and item.name == "wall"):
             spots = spots[item.distances(spots) >= radius]
     return spots
 

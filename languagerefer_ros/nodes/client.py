@@ -58,7 +58,7 @@ class Client(Node):
         self.wait_for(lambda: len(groundings) > count, f"the answer to {text!r}")
         return groundings[count]
 
-    def wait_for(self, condition: Callable[[], Any], what: str, timeout: float = 90.0) -> None:
+    def wait_for(self, condition: Callable[[], Any], what: str, timeout: float = 60.0) -> None:
         deadline = time.monotonic() + timeout
         while not condition():
             if time.monotonic() > deadline:

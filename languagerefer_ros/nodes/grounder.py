@@ -39,7 +39,6 @@ class GrounderNode(StageNode[GrounderParameters]):
         self._groundings = self.create_publisher(Grounding, "grounding", 100)
         self._replies = self.create_publisher(String, "reply", 100)
         self._worker = Worker(self)
-        self._worker.submit(self._load, self.get_logger().info)
         self.follow(SceneObjectArray, "objects", self._set_scene)
         self.follow(String, "perception_status", self._set_perception_status)
         self.follow(OccupancyGrid, "map", self._stage.map.set)
@@ -51,13 +50,11 @@ class GrounderNode(StageNode[GrounderParameters]):
         )
         self.follow(String, "command", self._command, 100, events=True)
         self.create_service(Ground, "ground", self._serve, callback_group=ReentrantCallbackGroup())
+        self._worker.load_models(self._load, self.settings.threads)
 
     def _load(self) -> str:
-        import torch
-
         from languagerefer_ros.grounding.grounder import Grounder
 
-        torch.set_num_threads(self.settings.threads)
         self._grounder = Grounder.configured(self.settings)
         return f"The grounder is ready, on {self._grounder.device}."
 

@@ -44,7 +44,6 @@ class LabelerNode(StageNode[LabelerParameters]):
         self._statuses = self.create_publisher(String, "perception_status", LATCHED)
         self._set_status(LOADING)
         self._worker = Worker(self)
-        self._worker.submit(self._load, self.get_logger().info)
         self.follow(PointCloud2, "segmented_cloud", partial(self._receive, self._clouds), 2)
         self.follow(Detection3DArray, "detections", partial(self._receive, self._boxes), INBOX)
         self.follow(BoundingBox3DArray, "boxes", partial(self._receive, self._boxes), INBOX)
@@ -52,14 +51,12 @@ class LabelerNode(StageNode[LabelerParameters]):
         self._serve(SceneFile, "load_scene", self._load_scene)
         self._serve(Trigger, "clear_scene", self._clear)
         self.every(0.1, self._wake)
+        self._worker.load_models(self._load, self.settings.threads)
 
     def _load(self) -> str:
-        import torch
-
         from languagerefer_ros.labeling.labeler import Labeler
         from languagerefer_ros.pipeline.perception import Perception
 
-        torch.set_num_threads(self.settings.threads)
         labeler = Labeler.load(self.settings.device, weights=self.settings.weights)
         self._stage = Perception(self.settings, labeler, self.transforms)
         return f"The labeler is ready, on {labeler.device}."

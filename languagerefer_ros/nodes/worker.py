@@ -27,6 +27,17 @@ class Worker:
         self.pending += 1
         self._jobs.put((job, then))
 
+    def load_models(self, load: Callable[[], str], threads: int) -> None:
+        """The first job. Call it once the subscriptions exist, so that DDS keeps what comes."""
+        # On this thread: scipy fails in any other while torch is half imported.
+        import torch
+
+        def job() -> str:
+            torch.set_num_threads(threads)
+            return load()
+
+        self.submit(job, self._node.get_logger().info)
+
     def future(self, job: Callable[[], Any]) -> Future:
         future = Future(executor=self._node.executor)
         self.submit(job, future.set_result)

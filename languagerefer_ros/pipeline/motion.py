@@ -36,6 +36,7 @@ class Motion:
         self._stops_ahead = 0
         self._since_stop: deque[str] = deque(maxlen=100)
         self._last: tuple[str, float] | None = None  # the words that last set off a drive, and when
+        self._halted: Drive | None = None
         self.drive: Drive | None = None
         self.scene = Scene([])
         self.map = LatestMap(parameters.map_frame)
@@ -64,7 +65,7 @@ class Motion:
         """The grounder's answer to a command. It answers in order, which needs no shared clock."""
         if answer.status is Status.CANCELLED:
             heard, self._stops_ahead = self._stops_ahead > 0, max(self._stops_ahead - 1, 0)
-            return [] if heard else self.stop(text)
+            return [] if heard and self.drive in (None, self._halted) else self.stop(text)
         if answer.target is None:
             return []
         if self._stops_ahead and text not in self._since_stop:
@@ -111,7 +112,7 @@ class Motion:
         return [target, *replaced, self.drive]
 
     def stop(self, text: str) -> list[Output]:
-        self._void_below, self._last = self.ticket(), None
+        self._void_below, self._last, self._halted = self.ticket(), None, self.drive
         if self.drive is None:
             return [Report(self._void_below, text, Outcome.CANCELLED, "I am not driving anywhere.")]
         return [Halt(self.drive)]

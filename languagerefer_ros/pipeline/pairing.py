@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,6 +35,8 @@ class Pairing:
         self._heard = {"cloud": 0, "boxes": 0}  # messages since the other kind last came
         self._stamps: dict[str, float] = {}
         self._unpaired = 0
+        self._first_cloud = math.inf  # when it arrived
+        self._uncut = False  # whether plain clouds have waited long for boxes
 
     @property
     def has_heard(self) -> bool:
@@ -41,9 +44,10 @@ class Pairing:
 
     @property
     def waiting(self) -> bool:
-        return bool(self._boxes or self._pairs or any(map(self._segmented, self._clouds)))
+        return bool(self._boxes or self._pairs or self._clouds)
 
     def add_cloud(self, message: Any, now: float) -> None:
+        self._first_cloud = min(self._first_cloud, now)
         partner = self._partner(message, self._boxes, "cloud", "boxes")
         (self._pairs if partner else self._clouds).append(
             Frame(message, partner and partner.boxes, now)
@@ -65,7 +69,7 @@ class Pairing:
         stamps = [seconds(other.header.stamp) for other in others]
         # A stamp of zero stands for "now", and goes with the newest.
         apart = [abs(other - stamp) if other and stamp else 0.0 for other in stamps]
-        if min(apart, default=float("inf")) > self._tolerance:
+        if min(apart, default=math.inf) > self._tolerance:
             self._unpaired += 1
             return None
         self._unpaired = 0
@@ -77,6 +81,8 @@ class Pairing:
     def take(self, now: float) -> list[Frame]:
         """Pairs, and whatever has waited long enough for a partner, oldest first."""
         ready, self._pairs = self._pairs, []
+        for cloud in self._clouds[-1:]:
+            self._uncut = not self._segmented(cloud) and now - self._first_cloud >= 2 * PARTNER_WAIT
         for kind, frames in (("cloud", self._clouds), ("boxes", self._boxes)):
             # A stream that has always come alone need not wait.
             alone = len(self._stamps) == 1 and self._heard[kind] >= MOST_WAITING - 2
@@ -100,6 +106,6 @@ class Pairing:
             return (
                 f"The stamps of clouds and boxes do not overlap: the latest are {gap:.1f} s apart."
             )
-        if "boxes" not in self._stamps and self._clouds and not self._segmented(self._clouds[-1]):
+        if "boxes" not in self._stamps and self._uncut:
             return f"The cloud has no field `{self._instance_field}`, and no boxes have come to cut it."
         return ""

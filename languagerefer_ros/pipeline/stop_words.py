@@ -2,7 +2,7 @@
 
 import re
 
-_STOP = r"(stop\w*|cancel|halt|abort|freeze|whoa|never ?mind|hold (on|it|still|up)|stand still|(do not|dont) move$)"
+_STOP = r"(stop+|cancel|halt|abort|freeze|whoa|never ?mind|hold (on|it|still|up)|stand still|(do not|dont) move$)"
 _PAUSE = r"(wait|stay|pause|no|enough)( (here|there|right there|still|put|no|wait|please|now|a (second|moment|minute)))*"
 _FILLER = r"(please|robot|hey|ok|okay|oh|no|now|just|wait|um|uh|actually|sorry|i said|(can|could|would|will) you|you (can|must|should|have to|need to)|i (want|need) you to)"
 _OPENING = re.compile(rf"({_FILLER} )*({_STOP}\b(?! sign)|{_PAUSE}$)")

@@ -18,7 +18,9 @@ MAX_MEMBERS = 140  # the fullest scanned room has 132 objects
 MAX_SPAN = 18.0  # metres across the largest
 REACH = 7.0  # objects farther apart say nothing about each other
 NEIGHBOURS = 48
-MIN_MEMBERS = 4  # fewer, behind a wall, are a closet or a stall of the room beside them
+ON_WALL = 0.3  # a wall this near an object may be the one that it hangs on
+SHUT_OFF = 0.75  # the share of lines of sight that a wall cuts between two rooms
+NOOK = 12  # a group of fewer objects may be just a corner of a room
 
 
 def neighbourhoods(objects: Sequence[SceneObject], grid: OccupancyMap | None = None) -> list[Array]:
@@ -34,8 +36,7 @@ def neighbourhoods(objects: Sequence[SceneObject], grid: OccupancyMap | None = N
     inner = np.flatnonzero(~shared)
     pairs, weights = _affinities(places[inner], walls, _floors(objects, places[inner]), compact)
     rooms = [inner[group] for group in _cluster(places[inner], pairs, weights)]
-    if compact:
-        rooms = _without_closets(rooms, places, walls)
+    rooms = _without_nooks(rooms, places, walls, compact)
     if compact and len(rooms) == 1:
         return [np.arange(len(objects))]
     return _with_shared(rooms, np.flatnonzero(shared), objects, places)
@@ -68,7 +69,9 @@ def _affinities(places: Array, walls: Walls, floor: Array, compact: bool) -> tup
         weights[
             (floor[first] != floor[second]) & (np.minimum(floor[first], floor[second]) >= 0)
         ] = -0.5
-    weights[walls.between(places[first], places[second])] = -0.5
+    crossed = np.flatnonzero(walls.between(places[first], places[second]))
+    clearly = _clearly_parted(places[first[crossed]], places[second[crossed]], walls)
+    weights[crossed] = np.where(clearly, -0.5, -0.1)
     return np.column_stack([first, second]), weights.round(6)
 
 
@@ -102,16 +105,27 @@ def _cluster(places: Array, pairs: Array, weights: Array) -> list[list[int]]:
     return list(groups.values())
 
 
-def _without_closets(rooms: list[Array], places: Array, walls: Walls) -> list[Array]:
-    """Nooks join the room beside them, unless a wall shuts them off altogether."""
+def _clearly_parted(starts: Array, ends: Array, walls: Walls) -> Array:
+    step = (ends - starts) * (ON_WALL / np.hypot(*(ends - starts).T).clip(2 * ON_WALL))[:, None]
+    return walls.between(starts + step, ends - step)
+
+
+def _without_nooks(rooms: list[Array], places: Array, walls: Walls, compact: bool) -> list[Array]:
+    """A group joins the larger one beside it, unless a wall clearly shuts it off."""
     rooms = sorted(rooms, key=len, reverse=True)
     for index in range(len(rooms) - 1, 0, -1):
-        nook = places[rooms[index]]
-        gaps = [KDTree(places[room]).query(nook)[0].min() for room in rooms[:index]]
-        host = int(np.argmin(gaps))
-        starts, ends = np.broadcast_arrays(nook[:, None], places[rooms[host]][None])
-        hidden = walls.between(starts.reshape(-1, 2), ends.reshape(-1, 2)).mean()
-        if hidden < 0.7 or (len(nook) < MIN_MEMBERS and hidden < 0.9):
+        if len(rooms[index]) >= NOOK and not compact:
+            break
+        nook, larger = places[rooms[index]], np.concatenate(rooms[:index])
+        gaps = KDTree(nook).query(places[larger])[0]
+        room_of = np.repeat(np.arange(index), [len(room) for room in rooms[:index]])
+        hidden = {}
+        for host in np.unique(room_of[gaps <= gaps.min() + 1.0]).tolist():
+            starts, ends = np.broadcast_arrays(nook[:, None], places[rooms[host]][None])
+            hidden[host] = _clearly_parted(starts.reshape(-1, 2), ends.reshape(-1, 2), walls).mean()
+        host = min(hidden, key=hidden.__getitem__)
+        fits = compact or (gaps.min() < 2 and len(rooms[host]) + len(nook) <= MAX_MEMBERS)
+        if fits and hidden[host] < SHUT_OFF:
             rooms[host] = np.concatenate([rooms[host], rooms.pop(index)])
     return rooms
 

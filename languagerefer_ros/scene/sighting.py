@@ -10,12 +10,16 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial import KDTree
 
+from languagerefer_ros.errors import InputError
+from languagerefer_ros.limits import MAX_OBJECTS, refuse_above
 from languagerefer_ros.scene import rigid
 from languagerefer_ros.scene.geometry import Array, evenly, turned
 from languagerefer_ros.scene.room import MIN_SIZE
 
 MAX_POINTS = 1536  # kept of each object
+LEAST_POINTS = 5  # fewer are a segmenter's stray pixels
 PROBES = 200
+_MILLIMETRE_SIZE = 30.0  # no room's typical object is this many metres long
 _LATTICE = np.array(list(itertools.product(np.linspace(-0.5, 0.5, 5), repeat=3)))
 
 
@@ -55,6 +59,13 @@ class Body:
     points: Array | None
     box: Box | None
 
+    @classmethod
+    def measured(cls, points: Array, box: Box | None = None) -> Body:
+        """From N x 3 or N x 6 points, less the few far behind that bleed into an object's mask."""
+        distances = np.linalg.norm(points[:, :3] - np.median(points[:, :3], axis=0), axis=1)
+        kept = thinned(points[distances <= 2 * np.quantile(distances, 0.95) + 0.3])
+        return cls(np.pad(kept, ((0, 0), (0, 6 - kept.shape[1])), constant_values=np.nan), box)
+
     @cached_property
     def cloud(self) -> Array:
         if self.points is not None:
@@ -71,6 +82,10 @@ class Body:
         """Lowest and highest corner along the map's axes."""
         extent = self.cloud if self.box is None else np.concatenate([self.cloud, self.box.lattice])
         return np.array([extent.min(axis=0), extent.max(axis=0)])
+
+    @property
+    def length(self) -> float:
+        return float(np.ptp(self.bounds, axis=0).max())
 
     @cached_property
     def tree(self) -> KDTree:
@@ -125,6 +140,25 @@ class View:
             sightings=[replace(seen, body=seen.body.moved(motion)) for seen in self.sightings],
             points=rigid.apply(motion, self.points),
             sensor=None if self.sensor is None else motion @ self.sensor,
+        )
+
+
+def by_instance(points: Array, numbers: Array) -> dict[str, Array]:
+    """Each object's points, by its number. Negative numbers are unassigned."""
+    rows = np.flatnonzero(numbers >= 0)
+    rows = rows[np.argsort(numbers[rows], kind="stable")]
+    starts = np.flatnonzero(np.diff(numbers[rows])) + 1
+    refuse_above(MAX_OBJECTS, len(starts) + 1, "instances in a cloud")
+    parts = np.split(rows, starts) if len(rows) else []
+    return {str(numbers[part[0]]): points[evenly(part, 3 * MAX_POINTS)] for part in parts}
+
+
+def refuse_millimetres(bodies: Sequence[Body]) -> None:
+    typical = np.median([body.length for body in bodies]) if bodies else 0.0
+    if typical > _MILLIMETRE_SIZE:
+        raise InputError(
+            f"The objects are typically {typical:.0f} m long."
+            " The data seems to be in millimetres or centimetres, and must be in metres."
         )
 
 

@@ -177,6 +177,9 @@ def _joined_points(old: Body, new: Body, gone: Callable[[Array], Array]) -> Arra
         return new.points if old.points is None else old.points
     left_behind = gone(old.points)
     left_behind[left_behind] = ~new.touches(old.points[left_behind], 0.04)
+    spans = np.ptp([old.bounds, new.bounds], axis=1)
+    if left_behind.mean() > 0.06 and (spans[0] < 1.5 * spans[1] + 0.15).all():
+        return new.points  # it has moved, and so has the part of it that is hidden
     fresh = ~old.touches(new.probes)
     denser = len(new.points) > 1.5 * len(old.points)
     if fresh.mean() < 0.02 and left_behind.mean() < 0.05 and not denser:

@@ -12,6 +12,7 @@ from languagerefer_ros.scene.objects import STRUCTURE_LABELS, SceneObject
 from languagerefer_ros.scene.occupancy import OccupancyMap
 
 MAX_THICKNESS = 0.7  # a thicker "wall" is a box around a corner, and says little
+MIN_HEIGHT = 0.8  # a lower one is a beam or a ledge
 MIN_LENGTH = 2.0  # a shorter blot on the map is furniture that was not detected
 _IN_WALLS = frozenset({"door", "doors", "doorframe", "doorway", "window"})
 _TOUCHING = np.ones((3, 3), bool)
@@ -19,7 +20,8 @@ _TOUCHING = np.ones((3, 3), bool)
 
 def is_wall(item: SceneObject) -> bool:
     thickness, length = sorted(item.size[:2])
-    return item.name == "wall" and thickness < min(MAX_THICKNESS, length / 2)
+    slab = thickness < min(MAX_THICKNESS, length / 2) and item.size[2] >= MIN_HEIGHT
+    return item.name == "wall" and slab
 
 
 def is_in_wall(item: SceneObject) -> bool:

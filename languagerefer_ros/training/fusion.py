@@ -10,6 +10,7 @@ from languagerefer_ros.labeling.labeler import Labeler
 from languagerefer_ros.labeling.pointnet import PointNet2
 from languagerefer_ros.models import load_network, save_network
 from languagerefer_ros.scene.room import RoomFrame
+from languagerefer_ros.training.added_classes import fit_background
 from languagerefer_ros.training.labeler import class_names, front_loss
 from languagerefer_ros.training.loop import Run
 from languagerefer_ros.training.rooms import load_rooms
@@ -52,7 +53,7 @@ def train_fusion(run: Run) -> None:
         (cross_entropy(name_logits, true_names) + front_loss(front_logits, true_fronts)).backward()
         optimizer.step()
     save_network(fusion, run.output / "fusion.safetensors")
+    fit_background(run, shape)
     right = (name_logits.argmax(-1) == true_names).float()
-    print(
-        f"fusion, dev: top-1 {right[has_points].mean():.1%} with points, {right[~has_points].mean():.1%} without"
-    )
+    with_points, without = right[has_points].mean(), right[~has_points].mean()
+    print(f"fusion, dev: top-1 {with_points:.1%} with points, {without:.1%} without")

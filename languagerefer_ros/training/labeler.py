@@ -1,7 +1,8 @@
 """Training for the labeler's two networks."""
 
 import math
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -10,26 +11,19 @@ from torch.nn.functional import cross_entropy
 
 from languagerefer_ros.labeling.context import ContextNetwork
 from languagerefer_ros.labeling.features import front_angles
-from languagerefer_ros.labeling.pointnet import POINTS, PointNet2
+from languagerefer_ros.labeling.pointnet import PointNet2
 from languagerefer_ros.layers import stacked
-from languagerefer_ros.scene.geometry import Array, turned
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS
-from languagerefer_ros.scene.room import MIN_POINTS
 from languagerefer_ros.training import rooms as scans
+from languagerefer_ros.training.furniture import simulated_shapes
 from languagerefer_ros.training.loop import Run, fit
 from languagerefer_ros.training.rooms import Room
+from languagerefer_ros.training.shapes import Shape, batched, load_shapes, varied
 
 OBJECTS_A_STEP = 96
 ROOMS_A_STEP = 24
 OBJECTS_A_ROOM = 36
-
-
-@dataclass(frozen=True)
-class Shape:
-    points: Array  # above a floor at zero
-    color: Array
-    name: str
-    front: float
+SIMULATED_SHARE = 0.25  # beside the real scans, where furniture models are given
 
 
 def class_names(run: Run) -> list[str]:
@@ -38,23 +32,28 @@ def class_names(run: Run) -> list[str]:
 
 
 def train_shape(run: Run) -> None:
-    classes, train, dev = class_names(run), _shapes(run, "train"), _shapes(run, "dev")
+    classes, rng = class_names(run), np.random.default_rng(run.seed)
+    train, dev = load_shapes(run.data, "train", rng), load_shapes(run.data, "dev", rng)
+    counts = Counter(shape.name for shape in train)
+    chance = np.array([counts[shape.name] ** -0.25 for shape in train])  # walls need fewer turns
+    chance /= chance.sum()
+    if run.furniture:
+        made = simulated_shapes(run.furniture, scans.load_rooms(run.data, "train").values(), rng)
+        counts = Counter(shape.name for shape in made)
+        extra = np.array([counts[shape.name] ** -0.5 for shape in made])
+        train, chance = train + made, np.append(chance, SIMULATED_SHARE * extra / extra.sum())
     torch.manual_seed(run.seed)
     network = PointNet2(classes)
-    counts = {name: sum(shape.name == name for shape in train) for name in classes}
-    chance = np.array([counts[shape.name] ** -0.25 for shape in train])  # walls need fewer turns
 
     def predict(model: nn.Module, shapes: list[Shape]) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         device = next(model.parameters()).device
-        points = stacked([np.resize(shape.points, (POINTS, 3)) for shape in shapes])
-        colors = stacked([shape.color for shape in shapes])
-        names, fronts = model(points.to(device), colors.to(device))
+        names, fronts = model(*(tensor.to(device) for tensor in batched(shapes)))
         true_names = torch.tensor([classes.index(shape.name) for shape in shapes], device=device)
         return names, fronts, true_names, torch.tensor([s.front for s in shapes], device=device)
 
     def objective(model: nn.Module, rng: np.random.Generator, _: torch.device) -> Tensor:
         drawn = rng.choice(len(train), OBJECTS_A_STEP, p=chance / chance.sum())
-        return _loss(*predict(model, [_varied_shape(train[index], rng) for index in drawn]))
+        return _loss(*predict(model, [varied(train[index], rng) for index in drawn]))
 
     def report() -> str:
         return _report(*predict(network, dev))
@@ -91,45 +90,6 @@ def train_context(run: Run) -> None:
         return _report(*predict(network, dev))
 
     fit("context", network, objective, report, run, rate=4e-3, weight_decay=0.15)
-
-
-def _shapes(run: Run, split: str) -> list[Shape]:
-    rng = np.random.default_rng(run.seed)
-    return [
-        Shape(rng.permutation(xyz - [0, 0, room.floor_z]), room.colors[i], room.classes[i], front)
-        for scan, room in scans.load_rooms(run.data, split).items()
-        for i, xyz in scans.load_points(run.data, scan).items()
-        for front in [float(room.fronts[i])]
-    ]
-
-
-def _varied_shape(shape: Shape, rng: np.random.Generator) -> Shape:
-    points = shape.points - [*shape.points[0, :2], 0]
-    if rng.random() < 0.3:
-        points = seen_from_one_side(points, rng)
-    count = POINTS if rng.random() < 0.85 else int(rng.integers(48, POINTS))
-    points = points[rng.permutation(len(points))[:count]]
-    side = rng.choice([-1, 1])
-    yaw = rng.integers(4) * math.pi / 2 + rng.normal(0, 0.06 if rng.random() < 0.7 else 1.0)
-    points = turned(points * np.exp(rng.normal(0, 0.06, 3)) * [1, side, 1], yaw)
-    points += rng.normal(0, rng.uniform(0, 0.006), points.shape) + [0, 0, rng.normal(0, 0.025)]
-    color = scans.relit(shape.color, rng, 2.0) if rng.random() < 0.85 else np.full(3, np.nan)
-    return Shape(points, color, shape.name, float(side * shape.front + yaw))
-
-
-def seen_from_one_side(points: Array, rng: np.random.Generator) -> Array:
-    """What a camera sees of an object: the near surface, perhaps cut by the image's edge."""
-    across = turned(points, rng.uniform(0, math.tau))
-    depth, up = turned(across[:, [0, 2]], rng.uniform(0, 0.8)).T
-    pixel = max(float(np.ptp(points, axis=0).max()) / 14, 1e-3)
-    _, ray = np.unique(across[:, 1] // pixel * 1000 + up // pixel, return_inverse=True)
-    nearest = np.full(ray.max() + 1, np.inf)
-    np.minimum.at(nearest, ray, depth)
-    seen = depth < nearest[ray] + 1.5 * pixel
-    if rng.random() < 0.5:
-        edge = across[:, 1] if rng.random() < 0.6 else up * rng.choice([-1, 1])
-        seen &= edge > np.quantile(edge, rng.uniform(0, 0.5))
-    return points[seen] if seen.sum() >= MIN_POINTS else points
 
 
 def _varied_room(room: Room, rng: np.random.Generator) -> Room:

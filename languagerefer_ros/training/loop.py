@@ -34,6 +34,7 @@ class Run:
     seed: int = 0
     device: str = "auto"
     distilbert: str | None = None
+    furniture: Path | None = None
 
     def accelerator(self) -> Accelerator:
         return Accelerator(cpu=choose_device(self.device).type == "cpu")

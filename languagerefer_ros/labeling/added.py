@@ -1,0 +1,18 @@
+"""A user's own classes, told from all others by PointNet++'s features."""
+
+from torch import Tensor, nn
+
+from languagerefer_ros.labeling.pointnet import FEATURES
+from languagerefer_ros.layers import mlp
+
+
+class AddedClasses(nn.Module):
+    def __init__(self, classes: list[str]) -> None:
+        super().__init__()
+        self.config = {"classes": classes}
+        self.head = mlp(FEATURES, 64, len(classes) + 1)
+
+    def forward(self, features: Tensor) -> Tensor:
+        """Logits of each class, and last of "none of these"."""
+        logits: Tensor = self.head(features)
+        return logits

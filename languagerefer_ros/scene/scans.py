@@ -1,0 +1,131 @@
+"""Segmented scans in the files that people have: PLY, PCD, a folder of them, or ScanNet's."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+
+from languagerefer_ros.errors import InputError
+from languagerefer_ros.limits import MAX_OBJECTS, refuse_above
+from languagerefer_ros.scene import rigid
+from languagerefer_ros.scene.geometry import Array, evenly
+from languagerefer_ros.scene.objects import Scene, SceneObject
+from languagerefer_ros.scene.point_files import SUFFIXES, PointFile, point_files, read_points
+from languagerefer_ros.scene.room import room_heading
+from languagerefer_ros.scene.sighting import (
+    LEAST_POINTS,
+    Body,
+    Box,
+    by_instance,
+    refuse_millimetres,
+)
+
+# Names under which tools store an object's number, the most telling first.
+INSTANCE_FIELDS = (
+    "instance",
+    "instanceid",
+    "instancelabel",
+    "objectid",
+    "object",
+    "segmentid",
+    "segment",
+    "clusterid",
+    "cluster",
+    "label",
+)
+
+
+def is_scan(path: Path) -> bool:
+    return path.is_dir() or path.suffix.lower() in SUFFIXES
+
+
+def load_scan(path: Path, instance_field: str | None = None, up: str = "z") -> Scene:
+    """Unlabelled objects with their points. `up` is the file's upward axis: z, y or -y."""
+    if not path.is_dir():
+        file = read_points(path)
+        clouds = by_instance(file.points, _instances(file, path, instance_field))
+    elif aggregations := sorted(path.glob("*.aggregation.json")):
+        clouds = _scannet(aggregations[0])
+    else:
+        files = point_files(path)
+        refuse_above(MAX_OBJECTS, len(files), "files")
+        stems_differ = len({file.stem for file in files}) == len(files)
+        clouds = {
+            file.stem if stems_differ else file.name: read_points(file).points for file in files
+        }
+    bodies = {
+        name: Body.measured(rigid.apply(UPRIGHT[up], points))
+        for name, points in clouds.items()
+        if len(points) >= LEAST_POINTS
+    }
+    if not bodies:
+        raise InputError(f"{path} holds no object of {LEAST_POINTS} points or more")
+    refuse_millimetres(list(bodies.values()))
+    heading = room_heading([evenly(body.cloud, 256)[:, :2] for body in bodies.values()])
+    objects = []
+    for name, body in bodies.items():
+        box, color = (
+            Box.around(body.cloud, heading),
+            None if body.color is None else tuple(body.color),
+        )
+        objects.append(
+            SceneObject(
+                name, tuple(box.center), tuple(box.size), heading, color=color, points=body.cloud
+            )
+        )
+    return Scene(objects)
+
+
+UPRIGHT = {
+    "z": np.eye(4),
+    "y": np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]]),
+    "-y": np.array([[1.0, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]]),
+}
+
+
+def _instances(file: PointFile, path: Path, name: str | None) -> Array:
+    def plain(field: str) -> str:
+        return re.sub("^scalar|[^a-z0-9]", "", field.lower())  # CloudCompare writes scalar_Instance
+
+    fields = {plain(field): values for field, values in file.fields.items()}
+    chosen = next(
+        (field for field in ([plain(name)] if name else INSTANCE_FIELDS) if field in fields), None
+    )
+    if chosen is None:
+        raise InputError(
+            f"{path} has no {name or 'instance'} field, so nothing says which points are one object."
+            f" Its other fields: {', '.join(file.fields) or 'none'}. Segment it first, then give a field that"
+            " numbers the objects (--instance-field), a folder with a file for each, or a scene file with boxes."
+        )
+    numbers = np.rint(np.nan_to_num(fields[chosen].astype(np.float64), nan=-1)).astype(np.int64)
+    # Where -1 marks the unassigned, objects are counted from 0.
+    assigned: Array = numbers > (-1 if (numbers < 0).any() else 0)
+    return np.where(assigned, numbers, -1)
+
+
+def _scannet(aggregation: Path) -> dict[str, Array]:
+    """In the frame of the scan's axisAlignment, where it has one."""
+    folder, scan = aggregation.parent, re.split(r"_vh_|\.", aggregation.name)[0]
+    points = read_points(folder / f"{scan}_vh_clean_2.ply").points
+    try:
+        segments = np.array(
+            json.loads((folder / f"{scan}_vh_clean_2.0.010000.segs.json").read_bytes())[
+                "segIndices"
+            ]
+        )
+        for line in (
+            (folder / f"{scan}.txt").read_text().splitlines()
+            if (folder / f"{scan}.txt").exists()
+            else ()
+        ):
+            if line.startswith("axisAlignment"):
+                points = rigid.apply(
+                    np.array(line.partition("=")[2].split(), float).reshape(4, 4), points
+                )
+        groups = json.loads(aggregation.read_bytes())["segGroups"]
+        return {
+            str(group["objectId"]): points[np.isin(segments, group["segments"])] for group in groups
+        }
+    except (OSError, ValueError, LookupError) as error:
+        raise InputError(f"{folder} is not a whole ScanNet scan: {error}") from None

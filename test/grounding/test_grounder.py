@@ -1,0 +1,164 @@
+import math
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import torch
+from builders import grid, thing, wall, without
+
+from languagerefer_ros import Grounder, ModelError, Pose2D, Scene, Status
+from languagerefer_ros.training.evaluation import Trial, moved
+
+
+@pytest.mark.parametrize(
+    ("text", "target"),
+    [
+        ("go to the chair by the window", "chair by the window"),
+        ("Could you drive over to the fridge?", "refrigerator"),
+        ("the chair closest to the monitor", "chair at the desk"),
+        ("go to the red chair", "chair by the window"),
+        ("go to the nearest chair", "chair at the table"),
+        ("the chair on your right", "chair at the table"),
+    ],
+)
+def test_commands_in_a_room_labelled_from_points(grounder, labelled, text, target):
+    answer = grounder.ground(labelled, text)
+    assert answer.candidates[0].object.id == target
+    assert answer.target in (None, answer.candidates[0].object)
+    assert sum(candidate.probability for candidate in answer.candidates) <= 1 + 1e-6
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("go to the bed", "grounded"),
+        ("go to the chair", "ambiguous"),
+        ("go to the piano", "not_found"),
+        ("go to the chair by the piano", "not_found"),
+        ("don\u2019t go to the sofa", "not_a_command"),
+        ("what a lovely morning", "not_a_command"),
+        ("is there a bed?", "not_a_command"),
+        (" \u200b\n", "invalid"),
+        ("chair " * 400, "invalid"),
+    ],
+)
+def test_statuses(grounder, labelled, text, status):
+    answer = grounder.ground(labelled, text)
+    assert answer.status == status
+    assert (answer.target is not None) == (status == "grounded")
+    assert answer.message
+
+
+def test_no_scene(grounder, room):
+    assert grounder.ground(Scene([]), "the chair").status is Status.NO_SCENE
+    assert "Labeler" in grounder.ground(room, "the chair").message
+
+
+@pytest.mark.parametrize("structure", [True, False])
+@pytest.mark.parametrize("degrees", [30, 45, 200])
+def test_the_answer_turns_with_the_scene(grounder, labelled, degrees, structure):
+    scene = replace(labelled, robot=None)
+    scene = (
+        scene
+        if structure
+        else without(scene, *(o.id for o in scene.objects if o.name in ("wall", "floor")))
+    )
+    text, turn = "facing the window, the chair on the right", math.radians(degrees)
+    before = grounder.ground(scene, text)
+    after = grounder.ground(moved(scene, Trial(Path(), turn=turn, shift=(500, -300, 3))), text)
+    assert after.candidates[0].object.id == before.candidates[0].object.id
+    assert after.confidence == pytest.approx(before.confidence, abs=0.02)
+    assert math.cos(after.viewpoint.yaw - turn - math.radians(110)) > 0.999
+
+
+def test_the_speakers_heading_decides_an_open_view(grounder):
+    chairs = [thing("chair", 0, y, str(y)) for y in (-1, 1)]
+    for x, yaw, left in ((-2, 0, "1"), (2, math.pi, "-1")):
+        scene = Scene([*chairs, thing("table", 0, 0)], speaker=Pose2D(x, 0, yaw))
+        answer = grounder.ground(scene, "the left chair")
+        assert (answer.candidates[0].object.id, math.cos(answer.viewpoint.yaw - yaw)) == (
+            left,
+            pytest.approx(1),
+        )
+
+
+def building(columns, rows):
+    """Rooms of 5 x 5 m that share walls, each with a door gap; a piano stands in the last."""
+    objects = []
+    for x, y in ((5 * column, 5 * row) for column in range(columns) for row in range(rows)):
+        objects += [wall(x, y, x, y + 3.8), wall(x, y, x + 3.8, y)]
+        places = {
+            "trash can": (0.4, 1),
+            "table": (2.5, 2),
+            "chair": (4.6, 1),
+            "bed": (1.5, 4),
+            "couch": (4.4, 3),
+        }
+        objects += [
+            thing(name, x + dx, y + dy, f"{name} {x} {y}") for name, (dx, dy) in places.items()
+        ]
+    return [*objects, thing("piano", x + 1.4, y + 0.45)]
+
+
+@pytest.mark.parametrize(
+    ("columns", "rows", "by_map"), [(2, 1, False), (2, 1, True), (10, 6, False)]
+)
+def test_in_a_building_answers_stay_within_walls(grounder, columns, rows, by_map):
+    scene, last = (
+        Scene(building(columns, rows), robot=Pose2D(4.0, 0.8)),
+        f"{5 * columns - 5} {5 * rows - 5}",
+    )
+    if by_map:
+        walls = [item for item in scene.objects if item.name == "wall"]
+        made = grid(*((*w.corners[2], *w.corners[0], 100) for w in walls), size=24, yaw=0.3)
+        scene = replace(without(scene, *(item.id for item in walls)), map=made)
+    assert (
+        grounder.ground(scene, "go to the trash can").target.id == "trash can 0 0"
+    )  # not the nearest
+    assert grounder.ground(scene, "go to the piano").target.id == "piano"
+    assert grounder.ground(scene, "the chair closest to the piano").target.id == f"chair {last}"
+    assert grounder.ground(replace(scene, robot=None), "go to the trash can").status == "ambiguous"
+
+
+def test_an_earlier_scene_changes_no_answer(grounder, labelled):
+    first = grounder.ground(labelled, "the lamp")
+    grounder.ground(without(labelled, "lamp"), "the lamp")
+    assert grounder.ground(labelled, "the lamp") == first
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"device": "tpu"}, "device must be"),
+        ({"device": "cuda:99"}, "no GPU"),
+        ({"weights": "/nowhere"}, "no .safetensors"),
+        ({"distilbert": "/nowhere"}, "lacks config.json"),
+    ],
+)
+def test_what_cannot_be_loaded_is_named(options, cause):
+    with pytest.raises(ModelError, match=cause):
+        Grounder.load(**options)
+
+
+def test_a_pickle_is_never_loaded(tmp_path):
+    torch.save({"weight": torch.zeros(1)}, tmp_path / "reference.safetensors")
+    with pytest.raises(ModelError, match="Cannot load"):
+        Grounder.load(weights=tmp_path)
+
+
+def test_messages_load_no_torch():
+    program = "import sys, languagerefer_ros.msg, languagerefer_ros.nodes.navigator; print('torch' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+def test_a_gpu_gives_the_cpus_answer(grounder, labelled):
+    ours, theirs = (
+        g.ground(labelled, "the chair by the window") for g in (grounder, Grounder.load())
+    )
+    assert (theirs.target, theirs.confidence) == (
+        ours.target,
+        pytest.approx(ours.confidence, abs=0.01),
+    )

@@ -1,0 +1,157 @@
+"""Real node processes in a namespace of their own, and a small server for Nav2's action."""
+
+import contextlib
+import tempfile
+from pathlib import Path
+
+from builders import header
+from nav2_msgs.action import NavigateToPose
+from rclpy.action import ActionServer, CancelResponse, GoalResponse
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.task import Future
+
+from languagerefer_ros.messages.inputs import transform_message
+from languagerefer_ros.nodes.client import Client
+from languagerefer_ros.nodes.sandbox import private_namespace, running
+from languagerefer_ros.nodes.subscriptions import LATCHED
+
+CONFIG = Path(__file__).parents[1] / "config/ground.yaml"
+ALL = ("labeler_node", "grounder_node", "navigator_node")
+
+
+class System(Client):
+    """On the way out it checks that every node ended by itself, with no traceback."""
+
+    def __init__(self):
+        super().__init__(private_namespace())
+        self.stack, self.processes, self.logs = contextlib.ExitStack(), {}, []
+
+    def wait_for(self, condition, what, timeout=60):
+        def done():
+            ended = [node for node, process in self.processes.items() if process.poll() is not None]
+            assert not ended, f"{ended} ended while waiting for {what}"
+            return condition()
+
+        super().wait_for(done, what, timeout)
+
+    def start(self, *nodes, **parameters):
+        arguments = ["--params-file", str(CONFIG)]
+        arguments += [
+            part for item in parameters.items() for part in ("-p", "{}:={}".format(*item))
+        ]
+        for node in nodes:
+            self.logs.append(self.stack.enter_context(tempfile.NamedTemporaryFile("a")))  # noqa: SIM115
+            process = running(node, self.get_namespace(), arguments, self.logs[-1])
+            self.processes[node] = self.stack.enter_context(process)
+        return self
+
+    def log(self):
+        return "".join(Path(file.name).read_text() for file in self.logs)
+
+    def end(self, node, *signals):
+        process = self.processes.pop(node)
+        for number in signals:
+            process.send_signal(number)
+        self.wait_for(lambda: process.poll() is not None, f"{node} to end", 15)
+        return process.returncode
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        with self.stack:
+            try:
+                codes = [self.end(node, 2) for node in list(self.processes)]
+            finally:
+                print(log := self.log())
+                self.destroy_node()
+        assert "Traceback" not in log
+        assert not any(codes)
+
+    def place_robot(self, pose):
+        self.send("tf_static", transform_message("base_link", pose, header()), LATCHED)
+        self.pause(0.5)
+
+    def call(self, kind, name, **fields):
+        client = self.create_client(kind, name)
+        self.wait_for(client.service_is_ready, name)
+        self.pause(0.2)
+        return self.result(client.call_async(kind.Request(**fields)))
+
+    def result(self, future):
+        self.wait_for(future.done, "an answer")
+        return future.result()
+
+    def labels(self):
+        return (
+            [item.label for item in self.heard["objects"][-1].objects]
+            if self.heard["objects"]
+            else []
+        )
+
+    def await_status(self, words):
+        statuses = self.heard["perception_status"]
+        self.wait_for(lambda: statuses and words in statuses[-1].data, f"the status {words!r}")
+
+    def await_navigation(self, status):
+        def found():
+            return [report for report in self.heard["navigation"] if report.status == status]
+
+        self.wait_for(found, f"the navigation status {status}", 30)
+        report = found()[0]
+        self.heard["navigation"].clear()
+        return report
+
+    def forget(self):
+        self.pause(0.3)
+        for topic in ("goal_pose", "target_pose", "navigation", "grounding", "reply"):
+            self.heard[topic].clear()
+
+
+class Nav2Server:
+    """Serves navigate_to_pose over real ROS, and ends each goal when the test says so."""
+
+    def __init__(self, node):
+        self.node, self.goals, self._ends = node, [], []
+        self.accepts = self.cancels = True
+        self.server = ActionServer(
+            node,
+            NavigateToPose,
+            "navigate_to_pose",
+            self._execute,
+            callback_group=ReentrantCallbackGroup(),
+            goal_callback=lambda _: GoalResponse.ACCEPT if self.accepts else GoalResponse.REJECT,
+            cancel_callback=lambda _: (
+                CancelResponse.ACCEPT if self.cancels else CancelResponse.REJECT
+            ),
+        )
+        self.timer = node.create_timer(0.05, self._tick)
+        node.pause(1.0)
+
+    async def _execute(self, handle):
+        if self.goals and self.goals[-1].is_active:
+            self.finish("abort")  # as Nav2 treats a goal that another replaces
+        self.goals.append(handle)
+        self._ends.append(Future(executor=self.node.executor))
+        return await self._ends[-1]
+
+    def _tick(self):
+        for handle in self.goals[-1:]:
+            if handle.is_active and handle.is_cancel_requested:
+                self.finish("canceled")
+            elif handle.is_active:
+                handle.publish_feedback(NavigateToPose.Feedback(distance_remaining=4.5))
+
+    def finish(self, how, **result):
+        getattr(self.goals[-1], how)()
+        self._ends[-1].set_result(NavigateToPose.Result(**result))
+
+    def await_goals(self, count):
+        self.node.wait_for(lambda: len(self.goals) == count, f"goal number {count}", 30)
+
+    def close(self):
+        if self.timer:
+            self.node.pause(0.2)
+            self.node.destroy_timer(self.timer)
+            self.server.destroy()
+            self.timer = None

@@ -1,0 +1,44 @@
+import json
+import sys
+from pathlib import Path
+
+import pytest
+from builders import header
+from languagerefer_ros.msg import Grounding, NavigationStatus
+from rclpy.serialization import deserialize_message, serialize_message
+
+from languagerefer_ros import Status
+from languagerefer_ros.messages import interfaces
+from languagerefer_ros.navigation.drive import Outcome
+from languagerefer_ros.replay.bag import typestore
+
+
+def over_the_wire(message):
+    return deserialize_message(serialize_message(message), type(message))
+
+
+def test_a_scene_and_an_answer_cross_the_wire_unchanged(labelled, grounder):
+    message = over_the_wire(interfaces.scene_message(labelled, header()))
+    assert interfaces.read_scene(message, "map").objects == labelled.objects
+    answer = grounder.ground(labelled, "go to the bed")
+    message = over_the_wire(interfaces.grounding_message("", answer, header()))
+    assert interfaces.read_answer(message) == answer
+
+
+def test_the_messages_name_every_status():
+    assert all(getattr(Grounding, status.name) == status for status in Status)
+    assert all(getattr(NavigationStatus, outcome.name) == outcome for outcome in Outcome)
+
+
+@pytest.mark.parametrize(
+    ("name", "published"),
+    [
+        ("vision_msgs/msg/Detection3DArray", "RIHS01_793f5eab9595ac1c"),
+        ("tf2_msgs/msg/TFMessage", "RIHS01_e369d0f05a23ae52"),
+    ],
+)
+def test_stand_in_types_have_the_real_hashes(name, published):
+    package, path = name.split("/", 1)
+    built = json.loads(Path(sys.prefix, "share", package, f"{path}.json").read_text())
+    assert built["type_hashes"][0]["hash_string"].startswith(published)
+    assert typestore().hash_rihs01(name).startswith(published)

@@ -1,0 +1,50 @@
+"""Starting and ending."""
+
+import signal
+
+import pytest
+from builders import header
+from live import ALL, System
+from rosgraph_msgs.msg import Clock
+
+from languagerefer_ros.messages.inputs import cloud_message
+
+pytestmark = pytest.mark.usefixtures("ros")
+
+
+def test_a_command_while_models_load_is_answered_on_simulated_time(room):
+    with System().start(*ALL, use_sim_time="true") as system:
+        system.send("/clock", Clock(clock=header(42).stamp), listeners=3)
+        system.place_robot(room.robot)
+        system.send("segmented_cloud", cloud_message(room.objects, header(42)))
+        assert "grounder is ready" not in system.log()
+        grounding = system.say("go to the bed")
+        assert (grounding.status, grounding.header.stamp.sec) == ("grounded", 42)
+        assert system.await_navigation("sent").goal.header.stamp.sec == 42
+
+
+@pytest.mark.parametrize(
+    "signals", [[signal.SIGINT], [signal.SIGINT] * 2, [signal.SIGTERM]], ids=str
+)
+def test_signals_during_loading(signals):
+    with System().start(*ALL) as system:
+        system.wait_for(lambda: "grounder is loading" in system.log(), "the start")
+        assert [system.end(node, *signals) for node in ALL] == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("node", "parameters", "cause"),
+    [
+        ("labeler_node", {"weights": "/nowhere"}, "no .safetensors weights in /nowhere"),
+        ("labeler_node", {"scene_file": "/nowhere.yaml"}, "cannot read /nowhere.yaml"),
+        ("grounder_node", {}, "languagerefer download"),
+        ("navigator_node", {"robot_radius": -1}, "robot_radius must be a number"),
+        ("navigator_node", {"robot_radiuss": 1}, "Did you mean robot_radius"),
+    ],
+)
+def test_what_keeps_a_node_from_starting_is_named(node, parameters, cause, monkeypatch, tmp_path):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    with System().start(node, **parameters) as system:
+        assert system.end(node) == 1
+        assert cause in system.log()
