@@ -54,6 +54,7 @@ setup(
         "scipy>=1.10",
         "tokenizers>=0.19",
         "torch>=2.3",
+        "trimesh>=4",
         "transformers>=4.41",
     ],
     extras_require={

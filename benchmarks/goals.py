@@ -56,8 +56,7 @@ class Check:
 
     def gap(self, places: Array, index: int) -> Array:
         box = self.room.boxes[index]
-        gaps: Array = np.linalg.norm((np.abs(places - box[:2]) - box[3:5] / 2).clip(min=0), axis=-1)
-        return gaps
+        return np.linalg.norm((np.abs(places - box[:2]) - box[3:5] / 2).clip(min=0), axis=-1)
 
     def is_reachable(self, target: int) -> bool:
         gaps = self.gap(self.reached, target)
@@ -112,7 +111,7 @@ def measure(split: str, every: int = 1) -> Counter[str]:
         scene = moved(labelled_scene(room, fronts=True), Trial(DATA, turn=TURN))
         scene = replace(scene, robot=Pose2D(*turned(check.start, TURN)), map=check.map)
         counts["scans"] += 1
-        for index in np.flatnonzero(~np.isin(room.classes, STRUCTURE)):
+        for index in np.flatnonzero(~np.isin(room.classes, STRUCTURE)).tolist():
             reachable = check.is_reachable(index)
             counts.update(["targets"] + ["reachable"] * reachable)
             try:

@@ -21,7 +21,7 @@ from languagerefer_ros.demo import camera
 from languagerefer_ros.messages.basics import stamp_and_frame
 from languagerefer_ros.messages.clouds import read_cloud
 from languagerefer_ros.messages.transforms import TransformBuffer
-from languagerefer_ros.replay.bag import read_bag
+from languagerefer_ros.replay.bag import Record, read_bag
 from languagerefer_ros.replay.player import Player
 from languagerefer_ros.scene import rigid
 from languagerefer_ros.scene.geometry import Array
@@ -54,7 +54,8 @@ def bedroom_drive() -> Counter[str]:
     def owner(cloud: Array) -> int:
         return int(np.bincount(owners[tree.query(cloud[:, :3])[1]]).argmax())
 
-    transforms, clouds = TransformBuffer(), []
+    transforms = TransformBuffer()
+    clouds: list[Record] = []
     detected: Counter[int] = Counter()
     for record in read_bag(bag):
         if record.input.startswith("tf"):
@@ -92,7 +93,7 @@ def _scan_in_map(bag: Path) -> tuple[Array, Array]:
 
 
 def simulated(split: str, drive: str) -> Counter[str]:
-    """Two turns on the spot, a metre or so apart, in each scan that has points. No ids, no labels."""
+    """Two turns on the spot, a metre apart, in each scan with points. No ids, no labels."""
     total: Counter[str] = Counter()
     for scan, room in load_rooms(DATA, split).items():
         objects = [
@@ -117,7 +118,7 @@ def simulated(split: str, drive: str) -> Counter[str]:
         detected: Counter[int] = Counter()
         for step in range(28):
             place = np.array([0.3, 0.4]) * (1 if step < 14 else -1)
-            base = rigid.planar(*place, step * math.tau / 13)
+            base = rigid.planar(place[0], place[1], step * math.tau / 13)
             error = _error(drive, step, rng)
             view, shown = camera.view(objects, base, step * 0.5, error)
             memory.add(replace(view, odometry=error if drive in ("drift", "jump") else None))
@@ -138,7 +139,9 @@ def _error(drive: str, step: int, rng: np.random.Generator) -> Array:
     if drive == "drift":
         return rigid.planar(0.07 * step / 27, 0.07 * step / 27, math.radians(3) * step / 27)
     if drive == "jitter":
-        return rigid.planar(*rng.uniform(-0.05, 0.05, 2), math.radians(rng.uniform(-1.5, 1.5)))
+        return rigid.planar(
+            rng.uniform(-0.05, 0.05), rng.uniform(-0.05, 0.05), math.radians(rng.uniform(-1.5, 1.5))
+        )
     return rigid.planar(0.3, -0.4) if "jump" in drive and step >= 17 else np.eye(4)
 
 

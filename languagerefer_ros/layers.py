@@ -63,8 +63,7 @@ class PairAttention(nn.Module):
         weights = (scores + MASKED * ~mask[:, None, None]).softmax(-1)
         values = (weights @ value).transpose(1, 2).flatten(2)
         relations = (weights.transpose(1, 2) @ pairs).flatten(2)
-        result: Tensor = self.output(torch.cat([values, relations], -1))
-        return result
+        return self.output(torch.cat([values, relations], -1))
 
 
 def feed_forward(width: int) -> nn.Sequential:

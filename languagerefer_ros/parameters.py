@@ -33,11 +33,8 @@ def allowed(declared: Field[Any]) -> str:
 
 
 def _checked(declared: Field[Any], value: Any) -> Any:
-    kind, bounds, choices = (
-        type(declared.default),
-        declared.metadata["bounds"],
-        declared.metadata["choices"],
-    )
+    kind: type[Any] = type(declared.default)
+    bounds, choices = declared.metadata["bounds"], declared.metadata["choices"]
     if bounds:
         valid = type(value) in (int, kind) and bounds[0] <= value <= bounds[1]
     elif kind is tuple:
@@ -109,7 +106,7 @@ class GrounderParameters(ModelParameters):
 class NavigatorParameters(Parameters):
     goal_output: str = parameter(
         "auto",
-        "Nav2's navigate_to_pose (action), goal_pose (topic), or the action where it is served (auto).",
+        "action is navigate_to_pose, topic is goal_pose; auto takes the action if it is served.",
         choices=("auto", "action", "topic"),
     )
     robot_radius: float = parameter(

@@ -41,7 +41,7 @@ def without(scene, *names):
 
 
 def grid(*blocks, size=10.0, yaw=0.0, resolution=0.05):
-    """A free square about the origin, turned by `yaw`, with (x0, y0, x1, y1, value) painted on it."""
+    """A free square about the origin, turned by `yaw`, painted with (x0, y0, x1, y1, value)."""
     count = round(size / resolution)
     x, y = turned(np.array([-size / 2, -size / 2]), yaw)
     made = OccupancyMap(np.zeros((count, count), np.int8), resolution, (x, y, yaw))

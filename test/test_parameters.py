@@ -46,7 +46,8 @@ def table_rows():
         nodes = [node.removesuffix("_node") for node, kind in NODES.items() if hasattr(kind, name)]
         default = f"`{field.default}`" if field.default else "empty"
         where = "all" if len(nodes) == len(NODES) else ", ".join(nodes)
-        yield f"| `{name}` | {where} | {default} | {allowed(field)} | {field.metadata['description']} |"
+        cells = f"`{name}`", where, default, allowed(field), field.metadata["description"]
+        yield f"| {' | '.join(cells)} |"
 
 
 def test_the_docs_list_every_parameter_as_declared():

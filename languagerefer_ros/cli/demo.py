@@ -4,11 +4,12 @@ from argparse import Namespace
 
 from languagerefer_ros.cli.results import save_results, show
 from languagerefer_ros.demo.visit import COMMANDS, visit
+from languagerefer_ros.pipeline.result import Result
 
 
 def run(args: Namespace) -> None:
     print("Starting the three nodes, and showing them a room as an unlabelled cloud with boxes.")
-    results = []
+    results: list[Result] = []
     for result in visit(args.say or COMMANDS):
         if not results:
             print(f"They see: {', '.join(item.name for item in result.scene.objects)}.\n")

@@ -29,5 +29,5 @@ def run(args: Namespace) -> None:
         count += 1
     if not count:
         raise InputError(
-            "the bag has no command. Give one with --say, or name its topic with --topic command=NAME."
+            "the bag has no command. Give one with --say, or a topic with --topic command=NAME."
         )

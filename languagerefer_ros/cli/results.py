@@ -38,9 +38,8 @@ def _text(result: Result) -> str:
         ranked = (
             f"{c.object.name} {c.object.id} ({c.probability:.0%})" for c in answer.candidates[:4]
         )
-        lines.append(
-            f"candidates: {', '.join(ranked)}; viewpoint {math.degrees(answer.viewpoint.yaw):.0f} deg"
-        )
+        facing = math.degrees(answer.viewpoint.yaw)
+        lines.append(f"candidates: {', '.join(ranked)}; viewpoint {facing:.0f} deg")
     if goal:
         lines.append(f"goal: x {goal.x:.2f}, y {goal.y:.2f}, yaw {math.degrees(goal.yaw):.0f} deg")
     elif result.no_goal:

@@ -22,7 +22,7 @@ from languagerefer_ros.scene.rigid import pose_of
 COMMANDS = (
     "go to the chair by the window",
     "could you drive over to the lamp next to the bed",
-    "head for the chair behind the table",
+    "facing the window, go to the chair on the right",
     "go to the sofa",
     "go to the chair",
     "go to the piano",

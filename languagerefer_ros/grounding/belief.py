@@ -25,6 +25,7 @@ class RoomBelief:
     objects: Array  # what their sum leaves is "none of these"
     named: Array  # the chance that each is of the class asked for
     viewpoint: Viewpoint
+    by_heading: bool  # whether somebody's heading, and not the words, settled the best object
 
     @classmethod
     def of(
@@ -36,7 +37,9 @@ class RoomBelief:
         views = softmax(view_weights + (pull * np.cos(yaws - agent.yaw) if agent else 0))
         choices = softmax(np.pad(logits / TEMPERATURE, ((0, 0), (0, 1))), axis=1)
         viewpoint = Viewpoint(tuple(wrap(yaw) for yaw in yaws), tuple(views.tolist()))
-        return cls(room, views @ choices[:, :-1], expit(named), viewpoint)
+        objects, unaided = views @ choices[:, :-1], softmax(view_weights) @ choices[:, :-1]
+        by_heading = bool(objects.max() > unaided[objects.argmax()] + 0.1)
+        return cls(room, objects, expit(named), viewpoint, by_heading)
 
 
 def across_rooms(beliefs: Sequence[RoomBelief], own: int | None, count: int) -> Array:

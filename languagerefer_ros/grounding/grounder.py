@@ -21,6 +21,7 @@ from languagerefer_ros.scene.objects import Scene
 
 MAX_CANDIDATES = 20
 ROOMS_AT_ONCE = 4
+SYNONYM = 0.55  # the cosine from which two names may be one thing's
 
 
 class Grounder:
@@ -56,10 +57,10 @@ class Grounder:
             tokens = self.encoder.command_tokens(text)
         except InputError as error:
             return Answer(Status.INVALID, str(error))
-        if not scene.objects:
-            return Answer(Status.NO_SCENE, replies.NO_SCENE)
         if not any(item.label for item in scene.objects):
-            return Answer(Status.NO_SCENE, "No object has a label. Pass the scene through Labeler.")
+            return Answer(
+                Status.NO_SCENE, replies.UNLABELLED if scene.objects else replies.NO_SCENE
+            )
         with torch.inference_mode(), explaining_memory_errors():
             building = self._building_of(scene)
             own = building.room_at(scene.robot or scene.speaker)
@@ -73,13 +74,24 @@ class Grounder:
         if command < 0.5:
             status, message = Status.NOT_A_COMMAND, replies.NOT_A_COMMAND
         elif candidates[0].probability >= self.threshold:
-            status, message = Status.GROUNDED, replies.grounded(candidates[0].object)
+            status = Status.GROUNDED
+            message = replies.grounded(candidates[0].object, scene, room.by_heading)
         elif probabilities.sum() >= command / 2:
             status, message = Status.AMBIGUOUS, replies.ambiguous(candidates)
         else:
             similar = [scene.objects[row] for row in room.room.rows[room.named > 0.5]]
-            status, message = Status.NOT_FOUND, replies.not_found(similar)
+            status, message = (
+                Status.NOT_FOUND,
+                replies.not_found(self._unseen(text, scene), similar),
+            )
         return Answer(status, message, candidates, room.viewpoint)
+
+    def _unseen(self, text: str, scene: Scene) -> list[str]:
+        """The things that the sentence names and that no label resembles."""
+        phrases, labels = replies.things_named(text), sorted({item.name for item in scene.objects})
+        said, seen = self.encoder.label_vectors(phrases + labels).split([len(phrases), len(labels)])
+        likeness = torch.einsum("pkd,lkd->plk", said, seen).flatten(1).amax(1).tolist()
+        return [p for p, cosine in zip(phrases, likeness, strict=True) if cosine < SYNONYM]
 
     def _building_of(self, scene: Scene) -> Building:
         building = self._building

@@ -53,8 +53,7 @@ class WordAttention(nn.Module):
         bias = self.match(matches).permute(0, 3, 1, 2) + MASKED * ~mask[:, None, None]
         key, value, bias = (part.index_select(0, rows) for part in (key, value, bias))
         weights = (query @ key.mT * query.shape[-1] ** -0.5 + bias).softmax(-1)
-        result: Tensor = self.output((weights @ value).transpose(1, 2).flatten(2))
-        return result
+        return self.output((weights @ value).transpose(1, 2).flatten(2))
 
 
 class ReferenceModel(nn.Module):
@@ -114,8 +113,7 @@ class ReferenceModel(nn.Module):
         text = self.dropout(text)
         for layer in self.text_layers:
             text = layer(text, src_key_padding_mask=~sentences.mask)
-        normalised: Tensor = self.text_norm(text)
-        return normalised
+        return self.text_norm(text)
 
     def _views(
         self, rooms: Rooms, rivals: Tensor, rows: Tensor, views: Tensor

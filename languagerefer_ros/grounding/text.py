@@ -38,7 +38,7 @@ def distilbert_folder(folder: str | Path | None = None) -> Path:
         return Path(snapshot_download(HUB_NAME, revision=REVISION, allow_patterns=list(FILES)))
     except Exception as error:  # the hub raises its HTTP client's errors as well as its own
         raise ModelError(
-            f"DistilBERT is not cached, and huggingface.co did not serve it ({type(error).__name__})."
+            f"DistilBERT is not cached, and the hub did not serve it ({type(error).__name__})."
             " Run `languagerefer download` with a network, or name a folder with `distilbert`."
         ) from error
 
@@ -89,12 +89,11 @@ class TextEncoder(nn.Module):
     @torch.no_grad()
     def forward(self, tokens: Tensor) -> Tensor:
         """Features (batch, tokens, WIDTH) of padded token ids."""
-        features: Tensor = self.bert(tokens, attention_mask=tokens != 0).last_hidden_state
-        return features
+        return self.bert(tokens, attention_mask=tokens != 0).last_hidden_state
 
     def label_vectors(self, labels: Sequence[str]) -> Tensor:
         """Unit vectors (labels, 2, WIDTH): of the whole label, and of its last word."""
         phrases = [phrase for label in labels for phrase in (label, label.split()[-1])]
         tokens = self.padded([ids[1:-1] or ids for ids in self.tokenize(phrases)])
         summed = (self.words[tokens] * (tokens != 0)[..., None]).sum(1)
-        return normalize(summed).unflatten(0, (-1, 2))
+        return normalize(summed).reshape(len(labels), 2, WIDTH)

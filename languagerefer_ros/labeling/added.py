@@ -14,5 +14,4 @@ class AddedClasses(nn.Module):
 
     def forward(self, features: Tensor) -> Tensor:
         """Logits of each class, and last of "none of these"."""
-        logits: Tensor = self.head(features)
-        return logits
+        return self.head(features)

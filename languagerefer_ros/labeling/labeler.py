@@ -109,7 +109,7 @@ class Labeler:
             shapes.update(self._shapes(changed[first : first + _BATCH], frame))
         context = self._context(room, frame)
         names, fronts = torch.zeros_like(context[0]), torch.zeros_like(context[1])
-        for row in np.flatnonzero(has_points):
+        for row in np.flatnonzero(has_points).tolist():
             names[row], fronts[row] = shapes[room[row].id].logits
         return (names, fronts), context, torch.tensor(has_points, device=self.device)
 
@@ -169,7 +169,7 @@ class Labeler:
         kind = self.classes.index(item.name) if item.name in self.classes else int(names.argmax())
         if item.front_yaw is not None or self.fusion.has_front[kind] < FRONT_SHARE:
             return item
-        yaw, confidence = _front(fronts)
+        yaw, confidence = likeliest_front(fronts)
         return (
             replace(item, front_yaw=wrap(heading + yaw)) if confidence >= FRONT_CONFIDENCE else item
         )
@@ -197,7 +197,7 @@ def _averaged(names: Tensor, fronts: Tensor) -> Logits:
     return names.log_softmax(-1).mean(0), torch.stack(turned_back).log_softmax(-1).mean(0)
 
 
-def _front(probabilities: Array) -> tuple[float, float]:
+def likeliest_front(probabilities: Array) -> tuple[float, float]:
     """The likeliest direction, and the chance that the front is within 45 degrees of it."""
     within = probabilities + np.roll(probabilities, 1) + np.roll(probabilities, -1)
     bins = (within.argmax() + np.array([-1, 0, 1])) % FRONT_BINS

@@ -26,6 +26,7 @@ class Detection:
 
 def read_detections(message: Any, class_names: Sequence[str]) -> tuple[list[Detection], list[str]]:
     """The detections, and what was wrong with any. One bad box does not cost the others."""
+    entries: list[tuple[str, Any, Any]]
     if hasattr(message, "boxes"):
         entries = [("", box, ()) for box in message.boxes]
     else:
@@ -39,7 +40,7 @@ def read_detections(message: Any, class_names: Sequence[str]) -> tuple[list[Dete
             size = _size(box)
         except InputError as error:
             problems.append(f"The box of detection {name or number} is left out: {error}.")
-        scores = {}
+        scores: dict[str, float] = {}
         for hypothesis in (result.hypothesis for result in results):
             if (label := _label(hypothesis.class_id.strip(), class_names)) is None:
                 problems.append(

@@ -1,6 +1,6 @@
 """nav_msgs/OccupancyGrid, and the map_msgs/OccupancyGridUpdate patches of a costmap."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from languagerefer_ros.messages.basics import frame_name, rigid_motion
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.occupancy import OccupancyMap
-from languagerefer_ros.scene.rigid import planar, yaw_of
+from languagerefer_ros.scene.rigid import planar, pose_of
 
 
 class LatestMap:
@@ -32,7 +32,7 @@ class LatestMap:
         except InputError as error:
             self._grid, self.problem = None, f"The map cannot be used: {error}."
             return
-        self._grid = OccupancyMap(cells, float(info.resolution), (*origin[:2, 3], yaw_of(origin)))
+        self._grid = OccupancyMap(cells, float(info.resolution), astuple(pose_of(origin)))
         self._frame, self.problem = frame_name(message.header.frame_id) or self._map_frame, ""
 
     def update(self, message: Any) -> None:
@@ -58,7 +58,7 @@ class LatestMap:
         if self._grid is None or self._frame == self._map_frame:
             return self._grid
         origin = transforms.lookup(self._map_frame, self._frame) @ planar(*self._grid.origin)
-        return replace(self._grid, origin=(*origin[:2, 3], yaw_of(origin)))
+        return replace(self._grid, origin=astuple(pose_of(origin)))
 
 
 def _cells(data: Any, rows: int, columns: int) -> Array:

@@ -76,7 +76,7 @@ class _Link:
         if before.parent != after.parent:
             return before.motion
         share = (stamp - before.stamp) / (after.stamp - before.stamp)
-        motion = before.motion + share * (after.motion - before.motion)
+        motion: Array = before.motion + share * (after.motion - before.motion)
         turns = Rotation.from_matrix([before.motion[:3, :3], after.motion[:3, :3]])
         motion[:3, :3] = Slerp([0, 1], turns)(share).as_matrix()
         return motion
@@ -89,7 +89,7 @@ class TransformBuffer:
         self._lock = threading.RLock()  # a node's worker looks up while its executor adds
 
     def add(self, message: Any, *, static: bool = False) -> None:
-        """Take a tf2_msgs/TFMessage. A bad transform is left out, and named by look-ups that fail."""
+        """Take a tf2_msgs/TFMessage. A bad transform is left out, and failed look-ups say so."""
         for stamped in message.transforms:
             parent, child = frame_name(stamped.header.frame_id), frame_name(stamped.child_frame_id)
             try:
@@ -121,7 +121,7 @@ class TransformBuffer:
         return chain
 
     def lookup(self, target: str, source: str, stamp: float | None = None) -> Array:
-        """The motion that takes points of `source` into `target`. No stamp, or zero, is the latest."""
+        """What takes points of `source` into `target`. No stamp, or zero, is the latest."""
         with self._lock:
             return self._lookup(target, source, stamp or None)
 
@@ -143,8 +143,7 @@ class TransformBuffer:
                         f"{problem} at {stamp:.3f} s. {self._missed(frame, stamp or 0)}"
                     )
                 motions[side] = step @ motions[side]
-        motion: Array = np.linalg.solve(motions[1], motions[0])
-        return motion
+        return np.linalg.solve(motions[1], motions[0])
 
     def _missed(self, frame: str, stamp: float) -> str:
         first, last = (self._links[frame].samples[end].stamp for end in (0, -1))

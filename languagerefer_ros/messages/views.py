@@ -126,8 +126,7 @@ def _inside(points: Array, detection: Detection) -> Array:
     if detection.size is None:
         return np.zeros(len(points), bool)
     local = (points - detection.pose[:3, 3]) @ detection.pose[:3, :3]
-    inside: Array = (np.abs(local) <= detection.size / 2 + 0.005).all(axis=1)
-    return inside
+    return (np.abs(local) <= detection.size / 2 + 0.005).all(axis=1)
 
 
 def _upright(detection: Detection, to_map: Array, has_points: bool) -> Box | None:

@@ -31,7 +31,7 @@ def _arrived(drive: Drive) -> str:
 
 
 class TopicDriver:
-    """Nobody answers on a topic: TF tells of the arrival, and a stop is a goal where the robot is."""
+    """Nobody answers on a topic: TF tells of the arrival, and a stop is a goal on the spot."""
 
     def __init__(self, node: StageNode[Any], motion: Motion, act: Act) -> None:
         self._node, self._motion, self._act = node, motion, act

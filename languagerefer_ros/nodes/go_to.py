@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -30,7 +31,7 @@ class _Request:
     ended: Future
     result: Any
     grounder_seen: float
-    asked: Future | None = None
+    asked: float = -math.inf
     halting: bool = False
 
 
@@ -101,11 +102,11 @@ class GoToServer:
             self._end(ticket, Outcome.CANCELLED.value, "Cancelled before the drive began.")
         elif self._ground.service_is_ready():
             request.grounder_seen = time.monotonic()
-            if request.asked is None:
-                request.asked = self._ground.call_async(
-                    Ground.Request(text=request.handle.request.text)
-                )
-                request.asked.add_done_callback(partial(self._grounded, ticket))
+            # DDS may drop a request just after discovery, and asking twice does no harm.
+            if time.monotonic() > request.asked + GROUNDER_WAIT:
+                request.asked = time.monotonic()
+                answer = self._ground.call_async(Ground.Request(text=request.handle.request.text))
+                answer.add_done_callback(partial(self._grounded, ticket))
         elif time.monotonic() > request.grounder_seen + GROUNDER_WAIT:
             self._end(
                 ticket, Outcome.FAILED.value, "Nothing serves `ground`. Is grounder_node running?"
@@ -113,7 +114,7 @@ class GoToServer:
 
     def _grounded(self, ticket: int, future: Future) -> None:
         request = self.requests.get(ticket)
-        if request is None or request.handle.is_cancel_requested:
+        if request is None or request.handle.is_cancel_requested or request.result.grounding.status:
             return
         request.result.grounding = future.result().grounding
         answer = read_answer(request.result.grounding)

@@ -107,5 +107,8 @@ class Pairing:
                 f"The stamps of clouds and boxes do not overlap: the latest are {gap:.1f} s apart."
             )
         if "boxes" not in self._stamps and self._uncut:
-            return f"The cloud has no field `{self._instance_field}`, and no boxes have come to cut it."
+            return (
+                f"The cloud has no field `{self._instance_field}`, "
+                "and no boxes have come to cut it into objects."
+            )
         return ""

@@ -82,7 +82,8 @@ class Perception:
         """Take in the newest view of each sensor that is ready."""
         frames, self._frames = (self._frames + self._pairing.take(now))[-2 * MOST_WAITING :], []
         views: list[View] = []
-        served, problems, decided = set(), [], False
+        problems: list[str] = []
+        served, decided = set(), False
         for frame in reversed(frames):
             source = frame.header.frame_id, frame.cloud is None
             if source in served:

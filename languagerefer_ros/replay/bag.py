@@ -72,14 +72,15 @@ def read_bag(path: Path, topics: dict[str, str] | None = None) -> Iterator[Recor
 def _choose(connections: list[Connection], topics: dict[str, str]) -> dict[tuple[str, str], str]:
     if unknown := topics.keys() - INPUTS.keys():
         raise InputError(f"there is no input {min(unknown)}. The inputs are {', '.join(INPUTS)}.")
-    chosen = {}
+    chosen: dict[tuple[str, str], str] = {}
     for name, kind in INPUTS.items():
         offered = sorted({c.topic for c in connections if c.msgtype == kind and c.msgcount})
         if name in topics:
             found = [topic for topic in offered if topic.strip("/") == topics[name].strip("/")]
             if not found:
                 raise InputError(
-                    f"the bag has no {kind} on {topics[name]}. It has: {', '.join(offered) or 'none'}."
+                    f"the bag has no {kind} on {topics[name]}."
+                    f" It has: {', '.join(offered) or 'none'}."
                 )
         else:
             found = [topic for topic in offered if topic.strip("/") == name]
@@ -92,6 +93,7 @@ def _choose(connections: list[Connection], topics: dict[str, str]) -> dict[tuple
         chosen |= {(topic, kind): name for topic in found}
     if not {"segmented_cloud", "detections", "boxes"} & set(chosen.values()):
         raise InputError(
-            "the bag has no PointCloud2, Detection3DArray or BoundingBox3DArray, so it shows no objects"
+            "the bag shows no objects: it has no PointCloud2,"
+            " Detection3DArray or BoundingBox3DArray"
         )
     return chosen

@@ -102,8 +102,7 @@ def correction(sightings: Sequence[Sighting], tracks: Sequence[Track]) -> Array 
     def fit(motion: Array) -> Array:
         """How well each sighting lies on something remembered, from 0 to 1."""
         distances = tree.query(rigid.apply(motion, probes), distance_upper_bound=0.2)[0]
-        closeness: Array = np.exp(-((distances / 0.05) ** 2)).mean(axis=1)
-        return closeness
+        return np.exp(-((distances / 0.05) ** 2)).mean(axis=1)
 
     as_given = fit(np.eye(4))
     if np.quantile(as_given, 0.6) > 0.85:

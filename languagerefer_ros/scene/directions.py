@@ -23,5 +23,4 @@ def off_direction(offsets: Array, front_yaw: float, direction: str) -> Array:
     """Degrees, from 0 to 180, between each offset from the thing and one of `DIRECTIONS`."""
     wanted = front_yaw + DIRECTIONS.index(direction) * math.pi / 4
     bearing = np.arctan2(offsets[..., 1], offsets[..., 0])
-    degrees: Array = np.abs((np.degrees(bearing - wanted) + 180) % 360 - 180)
-    return degrees
+    return np.abs((np.degrees(bearing - wanted) + 180) % 360 - 180)

@@ -74,7 +74,8 @@ def load_scene(path: str | Path) -> Scene:
 
 def _object(entry: Any, number: int) -> SceneObject:
     entries = _complete(entry, _OBJECT_KEYS, ("center", "size"), f"object number {number}")
-    return SceneObject(**{"id": f"added-{number}"} | entries)
+    entries.setdefault("id", f"added-{number}")
+    return SceneObject(**entries)
 
 
 def _pose(entry: Any, what: str) -> Pose2D | None:

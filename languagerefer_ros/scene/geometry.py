@@ -26,8 +26,7 @@ def turned(points: Array, yaw: float | Array) -> Array:
 
 
 def box_corners(center: Array, size: Array, yaw: float) -> Array:
-    corners: Array = center + turned(_UNIT_SQUARE * size, yaw)
-    return corners
+    return center + turned(_UNIT_SQUARE * size, yaw)
 
 
 def gaps(boxes: Array, others: Array) -> Array:
@@ -36,8 +35,7 @@ def gaps(boxes: Array, others: Array) -> Array:
     It is negative where they overlap on that axis.
     """
     apart = np.abs(boxes[:, None, :3] - others[None, :, :3])
-    clearance: Array = apart - (boxes[:, None, 3:6] + others[None, :, 3:6]) / 2
-    return clearance
+    return apart - (boxes[:, None, 3:6] + others[None, :, 3:6]) / 2
 
 
 def evenly(points: Array, count: int) -> Array:

@@ -44,15 +44,13 @@ class OccupancyMap:
     def places(self, indices: Array) -> Array:
         """The centre of each cell."""
         local = (indices[..., ::-1] + 0.5) * self.resolution
-        centres: Array = turned(local, self.origin[2]) + self.origin[:2]
-        return centres
+        return turned(local, self.origin[2]) + self.origin[:2]
 
     def at(self, layer: Array, xy: Array) -> Array:
         """Values at each place of a boolean array of the map's shape. Off the map, False."""
         indices = self.indices(xy)
         nearest = indices.clip(0, np.array(layer.shape) - 1)
-        values: Array = layer[nearest[..., 0], nearest[..., 1]] & (indices == nearest).all(axis=-1)
-        return values
+        return layer[nearest[..., 0], nearest[..., 1]] & (indices == nearest).all(axis=-1)
 
     def window(self, xy: Array, margin: float) -> tuple[slice, slice]:
         """Rows and columns within `margin` metres of the rectangle around these places."""

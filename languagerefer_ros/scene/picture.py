@@ -60,14 +60,14 @@ def _draw(axes: Axes, panel: Panel) -> None:
             Polygon(item.corners, facecolor=fill, edgecolor="#777777", linewidth=0.6, alpha=0.85)
         )
         if item.name != "wall" and len(objects) <= _MOST_NAMED:
+            # The name of something that carries another gives way to that one's.
+            loaded = any(
+                o.top > item.top and math.dist(o.center[:2], item.center[:2]) < 0.25
+                for o in objects
+            )
+            x, y = item.center[0], item.center[1] - 0.24 * loaded
             axes.text(
-                *item.center[:2],
-                item.name,
-                size=7.5,
-                ha="center",
-                va="center",
-                zorder=5,
-                parse_math=False,
+                x, y, item.name, size=7.5, ha="center", va="center", zorder=5, parse_math=False
             )
         if item.front_yaw is not None:
             local = turned(item.corners - item.center[:2], -item.front_yaw)

@@ -1,4 +1,4 @@
-"""One PLY or PCD file, read through Open3D."""
+"""One PLY or PCD file."""
 
 import re
 from dataclasses import dataclass
@@ -45,31 +45,52 @@ def read_points(path: Path) -> PointFile:
     count = counts.get(b"POINTS", counts.get(b"element vertex", 0))
     refuse_above(MAX_POINTS, count, f"points in {path}")
     try:
-        cloud = open3d().t.io.read_point_cloud(str(path), path.suffix.lower()[1:])
-    except RuntimeError:
-        cloud = None
-    if cloud is None or cloud.is_empty():
+        fields = (
+            _ply_fields(path) if path.suffix.lower() == ".ply" else _pcd_fields(path, header, count)
+        )
+        points = np.column_stack([fields.pop(axis) for axis in "xyz"]).astype(np.float64)
+    except InputError:
+        raise
+    except (RuntimeError, ValueError, LookupError):
+        points = np.zeros((0, 3))
+    if not 0 < len(points) == count:
         raise InputError(f"{path} is empty, cut short, or no {path.suffix} point cloud")
-    fields = {name: values.numpy() for name, values in cloud.point.items()}
-    points = fields.pop("positions").astype(np.float64)
     finite = np.isfinite(points).all(axis=1)
     if not finite.any():
         raise InputError(f"{path} has no finite point")
     if _is_depth_image(points, counts.get(b"HEIGHT", 1)):
         points[finite] = _levelled(points[finite])
-    if (colors := fields.pop("colors", None)) is not None and colors.any():
-        scale = 255 / (
-            np.iinfo(colors.dtype).max
-            if colors.dtype.kind == "u"
-            else 1
-            if colors.max() <= 1
-            else 255
-        )
-        points = np.hstack([points, (colors * scale).clip(0, 255)])
-    scalars = {
-        name: values[finite, 0] for name, values in fields.items() if values.shape[1:] == (1,)
+    channels = [fields.pop(name) for name in ("red", "green", "blue") if name in fields]
+    if len(channels) == 3 and (colors := np.column_stack(channels)).any():
+        full = 1 if colors.max() <= 1 else 255 if colors.max() <= 255 else 65535
+        points = np.hstack([points, colors.clip(min=0) * (255 / full)])
+    return PointFile(points[finite], {name: values[finite] for name, values in fields.items()})
+
+
+def _ply_fields(path: Path) -> dict[str, Array]:
+    """Through trimesh: Open3D drops `uint` and `short` fields, and pads a cut file with noise."""
+    from trimesh.exchange.ply import load_ply
+
+    with path.open("rb") as file:
+        vertices = load_ply(file, fix_texture=False, skip_materials=True)["metadata"]["_ply_raw"][
+            "vertex"
+        ]
+    return {name: vertices["data"][name].ravel() for name in vertices["properties"]}
+
+
+def _pcd_fields(path: Path, header: bytes, count: int) -> dict[str, Array]:
+    if (
+        b"DATA ascii" in header
+        and len(path.read_bytes().partition(b"DATA ascii")[2].strip().splitlines()) < count
+    ):
+        raise ValueError("Open3D would fill the missing rows with noise")
+    cloud = open3d().t.io.read_point_cloud(str(path), "pcd")
+    columns = {"positions": "xyz", "colors": ("red", "green", "blue")}
+    return {
+        name: values
+        for key, tensor in cloud.point.items()
+        for name, values in zip(columns.get(key, [key]), tensor.numpy().T, strict=False)
     }
-    return PointFile(points[finite], scalars)
 
 
 def _is_depth_image(points: Array, rows: int) -> bool:

@@ -94,9 +94,10 @@ def _instances(file: PointFile, path: Path, name: str | None) -> Array:
     )
     if chosen is None:
         raise InputError(
-            f"{path} has no {name or 'instance'} field, so nothing says which points are one object."
-            f" Its other fields: {', '.join(file.fields) or 'none'}. Segment it first, then give a field that"
-            " numbers the objects (--instance-field), a folder with a file for each, or a scene file with boxes."
+            f"{path} has no {name or 'instance'} field, so nothing says which points are one"
+            f" object. Its other fields: {', '.join(file.fields) or 'none'}. Segment it first, then"
+            " give a field that numbers the objects (--instance-field), a folder with a file for"
+            " each, or a scene file with boxes."
         )
     numbers = np.rint(np.nan_to_num(fields[chosen].astype(np.float64), nan=-1)).astype(np.int64)
     # Where -1 marks the unassigned, objects are counted from 0.

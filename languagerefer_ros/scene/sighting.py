@@ -40,13 +40,11 @@ class Box:
     @cached_property
     def lattice(self) -> Array:
         """Points that fill it."""
-        points: Array = turned(_LATTICE * self.size, self.yaw) + self.center
-        return points
+        return turned(_LATTICE * self.size, self.yaw) + self.center
 
     def holds(self, points: Array, margin: float) -> Array:
         local = turned(points[:, :3] - self.center, -self.yaw)
-        inside: Array = (np.abs(local) <= self.size / 2 + margin).all(axis=1)
-        return inside
+        return np.asarray((np.abs(local) <= self.size / 2 + margin).all(axis=1))
 
     def moved(self, motion: Array) -> Box:
         return Box(rigid.apply(motion, self.center), self.size, self.yaw + rigid.yaw_of(motion))
@@ -109,8 +107,7 @@ class Body:
         if self.points is None and self.box is not None:
             return self.box.holds(points, 0.05 + slack)
         reach = self.tolerance + slack
-        near: Array = self.tree.query(points[:, :3], distance_upper_bound=reach)[0] < reach
-        return near
+        return self.tree.query(points[:, :3], distance_upper_bound=reach)[0] < reach
 
     def moved(self, motion: Array) -> Body:
         points = None if self.points is None else rigid.apply(motion, self.points)

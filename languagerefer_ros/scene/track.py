@@ -56,7 +56,7 @@ class Track:
     def see(
         self, sighting: Sighting, view: View, time: float, gone: Callable[[Array], Array]
     ) -> None:
-        """`gone` tells which places are now seen to be empty: a thing that moves leaves no smear."""
+        """`gone` tells which places are seen to be empty, so a moving thing leaves no smear."""
         self.hits, self.doubt, self.last_seen = self.hits + 1, 0.0, time
         self.viewer, self.odometry = (
             view.base if view.sensor is None else view.sensor,
@@ -121,8 +121,8 @@ class Track:
             tuple(box.size),
             box.yaw,
             label_scores=scores,
-            color=tuple(color) if color is not None else self.loaded and self.loaded.color,
-            front_yaw=kept and kept.front_yaw,
+            color=tuple(color) if color is not None else self.loaded.color if self.loaded else None,
+            front_yaw=kept.front_yaw if kept else None,
             points=self._described[2].points
             if self._described and same_points
             else None

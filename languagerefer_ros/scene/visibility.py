@@ -61,16 +61,12 @@ class Visibility:
         rows, columns = (
             ndimage.maximum_filter1d(self._field.cells.any(axis), 3) for axis in (1, 0)
         )
-        covered: Array = rows[:, None] & columns
-        return covered
+        return rows[:, None] & columns
 
     def seen_through(self, points: Array) -> Array:
         """The sensor sees something else behind each of these places."""
         cells, ranges = self._polar(points)
-        behind: Array = np.isfinite(self._nearest[cells]) & (
-            self._nearest[cells] > ranges + _DEPTH_MARGIN
-        )
-        return behind
+        return np.isfinite(self._nearest[cells]) & (self._nearest[cells] > ranges + _DEPTH_MARGIN)
 
     def unobstructed(self, points: Array) -> Array:
         """The sensor looks that way, and shows nothing at or before each place."""
@@ -84,10 +80,7 @@ class Visibility:
 
 def _dense(lattice: Array) -> Array:
     """A box's 5 x 5 x 5 lattice, fine enough to hide what is behind it."""
-    dense: Array = ndimage.zoom(lattice.reshape(5, 5, 5, 3), (2.6, 2.6, 2.6, 1), order=1).reshape(
-        -1, 3
-    )
-    return dense
+    return ndimage.zoom(lattice.reshape(5, 5, 5, 3), (2.6, 2.6, 2.6, 1), order=1).reshape(-1, 3)
 
 
 @dataclass(frozen=True)

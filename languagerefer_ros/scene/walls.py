@@ -59,14 +59,12 @@ class Walls:
 
 def _side(a: Array, b: Array, point: Array) -> Array:
     line, to_point = b - a, point - a
-    cross: Array = line[..., 0] * to_point[..., 1] - line[..., 1] * to_point[..., 0]
-    return cross
+    return line[..., 0] * to_point[..., 1] - line[..., 1] * to_point[..., 0]
 
 
 def _centre_line(wall: SceneObject) -> Array:
     half = [wall.size[0] / 2, 0] if wall.size[0] > wall.size[1] else [0, wall.size[1] / 2]
-    ends: Array = wall.center[:2] + turned(np.array([half, half]) * [[1], [-1]], wall.yaw)
-    return ends
+    return wall.center[:2] + turned(np.array([half, half]) * [[1], [-1]], wall.yaw)
 
 
 def _wall_cells(grid: OccupancyMap, objects: Sequence[SceneObject]) -> Array:
@@ -92,8 +90,7 @@ def _wall_cells(grid: OccupancyMap, objects: Sequence[SceneObject]) -> Array:
 def _long(cells: Array, resolution: float) -> Array:
     blots, _ = ndimage.label(cells, _TOUCHING)
     lengths = [max(axis.stop - axis.start for axis in box) for box in ndimage.find_objects(blots)]
-    long: Array = (np.array([0, *lengths]) * resolution >= MIN_LENGTH)[blots]
-    return long
+    return (np.array([0, *lengths]) * resolution >= MIN_LENGTH)[blots]
 
 
 def _straight_runs(cells: Array, walls: Array, resolution: float) -> Array:
@@ -118,5 +115,4 @@ def _straight_runs(cells: Array, walls: Array, resolution: float) -> Array:
 
 def _binned(indices: Array, angle: float) -> Array:
     points = turned(indices, angle)
-    bins: Array = np.rint(points - points.min(axis=0)).astype(int)
-    return bins
+    return np.rint(points - points.min(axis=0)).astype(int)

@@ -29,7 +29,7 @@ STEPS = 600
 
 
 class Background(nn.Module):
-    """The features of all other things, as a mixture of Gaussians that stands in for their scans."""
+    """The features of all other things: a mixture of Gaussians that stands in for their scans."""
 
     centres: Tensor
     spread: Tensor
@@ -114,7 +114,8 @@ def _refuse_to_lose(folder: Path | None, names: list[str]) -> None:
         known = load_network(AddedClasses, "classes", folder).config["classes"]
         if lost := set(known) - set(names):
             raise InputError(
-                f"{folder} has the added class {min(lost)!r}. Give its examples too, or use another folder."
+                f"{folder} has the added class {min(lost)!r}. "
+                "Give its examples too, or use another folder."
             )
 
 

@@ -92,8 +92,7 @@ def _scene_maker(
 
 def moved(scene: Scene, trial: Trial) -> Scene:
     def move(points: Array) -> Array:
-        placed: Array = turned(points, trial.turn) + trial.shift
-        return placed
+        return turned(points, trial.turn) + trial.shift
 
     def move_object(item: SceneObject) -> SceneObject:
         return replace(

@@ -147,8 +147,7 @@ def with_named_anchors(reference: Reference, room: Room) -> Reference:
 def without_class(room: Room, row: int) -> Array:
     """Which objects stay when all that might be called like this one are gone."""
     same = (room.classes == room.classes[row]) & (room.classes != UNKNOWN_LABEL)
-    kept: Array = ~(same | lexicon.related_to(room.labels[row], room.labels))
-    return kept
+    return ~(same | lexicon.related_to(room.labels[row], room.labels))
 
 
 def _with_absences(

@@ -1,4 +1,4 @@
-"""ScanNet's rooms as the product's own scenes, so that figures come from the path that users run."""
+"""ScanNet's rooms as the product's scenes, so that figures come from the path that users run."""
 
 from pathlib import Path
 

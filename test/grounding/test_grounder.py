@@ -51,6 +51,11 @@ def test_statuses(grounder, labelled, text, status):
     assert answer.message
 
 
+def test_the_reply_names_what_is_missing_and_offers_what_is_there(grounder, labelled):
+    answer = grounder.ground(labelled, "go to the chair by the grand piano")
+    assert answer.message == "I have not seen any grand piano. I have seen 3 chairs."
+
+
 def test_no_scene(grounder, room):
     assert grounder.ground(Scene([]), "the chair").status is Status.NO_SCENE
     assert "Labeler" in grounder.ground(room, "the chair").message
@@ -149,7 +154,7 @@ def test_a_pickle_is_never_loaded(tmp_path):
 
 
 def test_messages_load_no_torch():
-    program = "import sys, languagerefer_ros.msg, languagerefer_ros.nodes.navigator; print('torch' in sys.modules)"
+    program = "import sys, languagerefer_ros.nodes.navigator; print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
 
 

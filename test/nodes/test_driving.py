@@ -56,7 +56,7 @@ def nav2(system):
 def go_to(system, text, feedback=None):
     client = ActionClient(system, GoTo, "go_to")
     system.wait_for(client.server_is_ready, "go_to")
-    system.pause(0.3)
+    system.pause(0.5)
     return system.result(client.send_goal_async(GoTo.Goal(text=text), feedback))
 
 

@@ -18,7 +18,7 @@ from languagerefer_ros.pipeline.stop_words import is_stop
         "don\u2019t move",
         "never mind",
         "go to the chair, no, stop",
-        "Rosie, stop!",
+        "rover, stop!",
     ],
 )
 def test_stops(text):

@@ -38,18 +38,15 @@ class Situation:
     def clearance(self) -> Array:
         """From each thing to the nearest landmark."""
         apart = gaps(self.things, self.anchors).clip(min=0)
-        nearest: Array = np.linalg.norm(apart, axis=-1).min(axis=1)
-        return nearest
+        return np.linalg.norm(apart, axis=-1).min(axis=1)
 
     @property
     def from_anchor(self) -> Array:
-        offsets: Array = self.things[:, :2] - self.anchors[0, :2]
-        return offsets
+        return self.things[:, :2] - self.anchors[0, :2]
 
     @property
     def from_agent(self) -> Array:
-        offsets: Array = self.things[:, :2] - [self.agent.x, self.agent.y]
-        return offsets
+        return self.things[:, :2] - [self.agent.x, self.agent.y]
 
 
 @dataclass(frozen=True)

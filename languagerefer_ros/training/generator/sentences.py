@@ -90,7 +90,8 @@ class _Writer:
     def _worded(
         self, kind: str, scan: str, drawn: list[tuple[str, Array]], verdict: Verdict, agent: Pose2D
     ) -> Reference:
-        said, renamed = {}, {}
+        said: dict[str, str] = {}
+        renamed: dict[str, str] = {}
         drawn = drawn[: len(re.findall("{[tab]}", lexicon.PHRASINGS[verdict.phrasing][0]))]
         for slot, (label, rows) in zip("tab", drawn, strict=False):
             said[slot], draw = label, self.rng.random()
