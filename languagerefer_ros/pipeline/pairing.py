@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,7 @@ from languagerefer_ros.messages.clouds import has_field
 PARTNER_WAIT = 0.5  # seconds
 PLAIN_CLOUD_WAIT = 5.0  # a cloud without instances is of no use until its boxes come
 MOST_WAITING = 20
+EXACT_FOR = 100  # messages, after two had the very same stamp
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +35,8 @@ class Pairing:
         self._boxes: list[Frame] = []
         self._pairs: list[Frame] = []
         self._heard = {"cloud": 0, "boxes": 0}  # messages since the other kind last came
-        self._stamps: dict[str, float] = {}
-        self._unpaired = 0
+        self._stamps: dict[str, deque[float]] = {}  # the latest of each kind
+        self._unpaired = self._exact = 0
         self._first_cloud = math.inf  # when it arrived
         self._uncut = False  # whether plain clouds have waited long for boxes
 
@@ -64,12 +66,16 @@ class Pairing:
     def _partner(
         self, message: Any, others: list[Frame], kind: str, other_kind: str
     ) -> Frame | None:
-        stamp = self._stamps[kind] = seconds(message.header.stamp)
+        stamp = seconds(message.header.stamp)
+        self._stamps.setdefault(kind, deque(maxlen=MOST_WAITING)).append(stamp)
+        # Where both carry the camera's own stamp, a near one belongs to another frame, whose
+        # instance numbers mean other things.
+        self._exact = EXACT_FOR if stamp in self._stamps.get(other_kind, ()) else self._exact - 1
         self._heard[kind], self._heard[other_kind] = self._heard[kind] + 1, 0
         stamps = [seconds(other.header.stamp) for other in others]
         # A stamp of zero stands for "now", and goes with the newest.
         apart = [abs(other - stamp) if other and stamp else 0.0 for other in stamps]
-        if min(apart, default=math.inf) > self._tolerance:
+        if min(apart, default=math.inf) > (0 if self._exact > 0 else self._tolerance):
             self._unpaired += 1
             return None
         self._unpaired = 0
@@ -101,7 +107,7 @@ class Pairing:
         if (
             len(self._stamps) == 2
             and self._unpaired >= 2
-            and (gap := abs(self._stamps["cloud"] - self._stamps["boxes"])) > 1
+            and (gap := abs(self._stamps["cloud"][-1] - self._stamps["boxes"][-1])) > 1
         ):
             return (
                 f"The stamps of clouds and boxes do not overlap: the latest are {gap:.1f} s apart."
