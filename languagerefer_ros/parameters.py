@@ -130,7 +130,6 @@ NODES: dict[str, type[Parameters]] = {
     "grounder_node": GrounderParameters,
     "navigator_node": NavigatorParameters,
 }
-_ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides")
 
 Kind = TypeVar("Kind", bound=Parameters)
 
@@ -139,7 +138,8 @@ def from_values(kind: type[Kind], values: Mapping[str, Any]) -> Kind:
     """Parameters of one node. Another node's are passed over, and a misspelt one is refused."""
     known = {declared.name for node in NODES.values() for declared in fields(node)}
     for name in values:
-        if name not in known and not str(name).startswith(_ROS_OWN):
-            (nearest,) = difflib.get_close_matches(str(name), known, 1, 0)
-            raise InputError(f"there is no parameter {name}. Did you mean {nearest}?")
+        # A file for the whole robot may also hold names that are nothing like ours.
+        near = difflib.get_close_matches(str(name).lower(), known, 1, 0.7)
+        if near and name not in known:
+            raise InputError(f"there is no parameter {name}. Did you mean {near[0]}?")
     return kind(**{d.name: values[d.name] for d in fields(kind) if d.name in values})

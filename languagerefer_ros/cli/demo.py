@@ -1,5 +1,6 @@
 """`languagerefer demo`"""
 
+import signal
 from argparse import Namespace
 
 from languagerefer_ros.cli.results import save_results, show
@@ -8,6 +9,7 @@ from languagerefer_ros.pipeline.result import Result
 
 
 def run(args: Namespace) -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the nodes are ended too
     print("Starting the three nodes, and showing them a room as an unlabelled cloud with boxes.")
     results: list[Result] = []
     for result in visit(args.say or COMMANDS):

@@ -106,7 +106,16 @@ def _parser() -> ArgumentParser:
     )
 
     train = command("train", "Train the models, or resume from a checkpoint.", base, data)
-    trainable = ("all", "labeler", "shape", "context", "fusion", "reference", "classes")
+    trainable = (
+        "all",
+        "labeler",
+        "shape",
+        "context",
+        "context_2",
+        "fusion",
+        "reference",
+        "classes",
+    )
     train.add_argument("model", nargs="?", default="all", choices=trainable)
     train.add_argument("--output", type=Path, default="runs/latest", help="default: %(default)s")
     train.add_argument("--steps", type=_count, help="default: as many as the shipped model had")

@@ -1,6 +1,8 @@
 """`languagerefer train`"""
 
 from argparse import Namespace
+from collections.abc import Callable
+from functools import partial
 
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.training.added_classes import add_classes
@@ -10,13 +12,18 @@ from languagerefer_ros.training.loop import Run
 from languagerefer_ros.training.reference import train_reference
 
 # What trains each model, and for how many steps the shipped one was trained.
-RECIPES = {
-    "shape": (train_shape, 7000),
+RECIPES: dict[str, tuple[Callable[[Run], None], int]] = {
+    "shape": (train_shape, 9000),
     "context": (train_context, 6000),
+    "context_2": (partial(train_context, member=1), 8000),
     "fusion": (train_fusion, 0),
     "reference": (train_reference, 8000),
 }
-GROUPS = {"labeler": ("shape", "context", "fusion"), "all": tuple(RECIPES), "classes": ()}
+GROUPS = {
+    "labeler": ("shape", "context", "context_2", "fusion"),
+    "all": tuple(RECIPES),
+    "classes": (),
+}
 
 
 def run(args: Namespace) -> None:

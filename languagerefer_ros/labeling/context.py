@@ -7,6 +7,8 @@ from languagerefer_ros.labeling.features import BOX_FEATURES, FRONT_BINS, box_fe
 from languagerefer_ros.layers import PairAttention, box_gaps, contact, feed_forward, mlp
 
 PAIR_FEATURES = 17
+# Each overfits in its own way, so two are averaged. These are their files' names.
+MEMBERS = ("context", "context_2")
 
 
 def pair_features(boxes: Tensor, colors: Tensor) -> Tensor:

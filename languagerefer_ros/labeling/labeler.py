@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 
 from languagerefer_ros.labeling.added import AddedClasses
-from languagerefer_ros.labeling.context import ContextNetwork
+from languagerefer_ros.labeling.context import MEMBERS, ContextNetwork
 from languagerefer_ros.labeling.features import FRONT_BINS, front_angles
 from languagerefer_ros.labeling.fusion import Fusion
 from languagerefer_ros.labeling.pointnet import POINTS, PointNet2
@@ -51,11 +51,11 @@ class Labeler:
     def __init__(
         self,
         shape: PointNet2,
-        context: ContextNetwork,
+        contexts: Sequence[ContextNetwork],
         fusion: Fusion,
         added: AddedClasses | None = None,
     ) -> None:
-        self.shape, self.context, self.fusion, self.added = shape, context, fusion, added
+        self.shape, self.contexts, self.fusion, self.added = shape, contexts, fusion, added
         self.classes: list[str] = fusion.config["classes"]
         self.device = fusion.prior.device
 
@@ -67,7 +67,7 @@ class Labeler:
         with explaining_memory_errors():
             return cls(
                 load_network(PointNet2, "shape", weights).to(chosen),
-                load_network(ContextNetwork, "context", weights).to(chosen),
+                [load_network(ContextNetwork, name, weights).to(chosen) for name in MEMBERS],
                 load_network(Fusion, "fusion", weights).to(chosen),
                 load_network(AddedClasses, "classes", weights).to(chosen) if has_added else None,
             )
@@ -144,7 +144,9 @@ class Labeler:
             _colors(room).expand(TURNS, -1, -1),
             torch.ones(TURNS, len(room), dtype=torch.bool),
         )
-        return _averaged(*self.context(*(tensor.to(self.device) for tensor in inputs)))
+        on_device = [tensor.to(self.device) for tensor in inputs]
+        names, fronts = zip(*(_averaged(*net(*on_device)) for net in self.contexts), strict=True)
+        return torch.stack(names).mean(0), torch.stack(fronts).mean(0)
 
     def _named(self, item: SceneObject, names: Array, shape: Shape | None) -> SceneObject:
         if item.label is not None:

@@ -59,9 +59,8 @@ def _parts(
     parts: list[tuple[str, Array | None, Detection | None]] = []
     unmatched = []
     for detection in detections:
-        if detection.id not in groups:
-            unmatched.append(detection)
-        elif repeats[detection.id] == 1:
+        alone = detection.id in groups and repeats[detection.id] == 1
+        if alone and _is_near(groups[detection.id], detection, cloud_to_boxes):
             parts.append((detection.id, groups.pop(detection.id), detection))
         else:
             unmatched.append(detection)
@@ -71,15 +70,20 @@ def _parts(
     return parts + [(name, points, None) for name, points in groups.items()]
 
 
+def _is_near(points: Array, detection: Detection, cloud_to_boxes: Array) -> bool:
+    """A tracker's ids may look like instance numbers and be none."""
+    middle = rigid.apply(cloud_to_boxes, evenly(points, 20)[:, :3].mean(axis=0))
+    off = math.dist(middle, detection.pose[:3, 3])
+    return detection.size is None or off < _reach(detection) / 2 + 0.1
+
+
 def _claim(
     detection: Detection, groups: dict[str, Array], cloud_to_boxes: Array, repeated: bool
 ) -> tuple[str, Array | None]:
     """Take from `groups` the points of a box whose id does not say which they are."""
     best, best_fit = None, 0.0
     for name, points in groups.items() if detection.size is not None else ():
-        if np.linalg.norm(
-            rigid.apply(cloud_to_boxes, points[0, :3]) - detection.pose[:3, 3]
-        ) > _reach(detection):
+        if not _is_near(points, detection, cloud_to_boxes):
             continue
         sample = rigid.apply(cloud_to_boxes, evenly(points, 100)[:, :3])
         inside = _inside(sample, detection).mean()

@@ -63,6 +63,7 @@ class _Goal:
     deadline: float  # for the answer that Nav2 owes
     handle: Any = None
     unwanted: bool = False
+    lost: bool = False  # with the server, which may come back and still be driving
     distance: float = math.nan
 
 
@@ -90,9 +91,13 @@ class Nav2Driver:
     def watch(self, drive: Drive) -> None:
         goal = self.open[-1]
         if not self.is_served:
-            self.open.clear()
+            self.open = [goal for goal in self.open if goal.handle]
+            for goal in self.open:
+                goal.lost = True
             self._act(
-                self._motion.ended(drive, Outcome.FAILED, "Nav2 has gone, so the drive is over.")
+                self._motion.ended(
+                    drive, Outcome.FAILED, "Nav2 has gone, and may still be driving."
+                )
             )
         elif time.monotonic() > goal.deadline:
             goal.deadline = math.inf
@@ -101,6 +106,12 @@ class Nav2Driver:
             else:
                 self.halt()  # should it accept the goal after all
                 self._act(self._motion.ended(drive, Outcome.FAILED, "Nav2 does not answer."))
+
+    def cancel_lost(self) -> None:
+        for goal in self.open:
+            if goal.lost and self.is_served:
+                goal.lost = False
+                self._cancel(goal)
 
     def distance_left(self) -> float:
         known = self.open and not math.isnan(self.open[-1].distance)
@@ -112,10 +123,9 @@ class Nav2Driver:
     def _answered(self, goal: _Goal, future: Any) -> None:
         handle = future.result()
         # Nav2 drops an older goal by itself when it takes a new one, but not when it refuses one.
-        for older in self.open[: self.open.index(goal)] if goal in self.open else ():
-            if not handle.accepted:
-                self._cancel(older)
         if not handle.accepted:
+            for older in self.open[: self.open.index(goal)] if goal in self.open else ():
+                self._cancel(older)
             self._close(goal, Outcome.FAILED, "Nav2 refused the goal. Is it active?")
             return
         goal.handle, goal.deadline = handle, math.inf
@@ -130,8 +140,10 @@ class Nav2Driver:
 
     def _cancel_answered(self, goal: _Goal, future: Any) -> None:
         response = future.result()
-        if response.return_code == response.ERROR_REJECTED or (
-            response.return_code == response.ERROR_NONE and not response.goals_canceling
+        if response.return_code == response.ERROR_UNKNOWN_GOAL_ID:
+            self._close(goal, Outcome.CANCELLED, _STOPPED)
+        elif (
+            not response.goals_canceling and response.return_code != response.ERROR_GOAL_TERMINATED
         ):
             goal.deadline = math.inf
             self._not_stopped(goal, "Nav2 refused to cancel the goal")

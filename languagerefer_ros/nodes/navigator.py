@@ -101,6 +101,7 @@ class NavigatorNode(StageNode[NavigatorParameters]):
             self._replies.publish(String(data=report.message))  # the grounder has said the rest
 
     def _watch(self) -> None:
+        self._nav2.cancel_lost()
         if self._stage.drive:
             self._driver.watch(self._stage.drive)
 

@@ -122,8 +122,10 @@ class StageNode(Node, Generic[Settings]):
         self._reported = gist
 
     def run(self, stopping: threading.Event) -> None:
-        self.spin_until(stopping.is_set)
-        self.finish()
+        try:
+            self.spin_until(stopping.is_set)
+        finally:
+            self.finish()
         self.destroy_node()
 
     def spin_until(self, done: Callable[[], bool], timeout: float = float("inf")) -> None:

@@ -31,6 +31,9 @@ class SceneMemory:
 
     def reset(self, objects: Iterable[SceneObject] = ()) -> None:
         self.tracks = {item.id: Track.of(item) for item in objects}
+        company = frozenset(track.id for track in self.tracks.values() if not track.pinned)
+        for track in self.tracks.values():
+            track.company = company
 
     def add(self, view: View) -> None:
         step = view.stamp - self._stamp
@@ -46,7 +49,7 @@ class SceneMemory:
         present = frozenset(track.id for track in seen)
         visibility = Visibility(view, self._fields[view.sensor_name])
         for track, sighting in zip(seen, view.sightings, strict=True):
-            track.see(sighting, view, self._time, visibility.gone(track, present))
+            track.see(sighting, view, self._time, visibility.absence(track, present))
             track.company = present
         self._note_distinct(seen)
         self._merge_parts(view.sightings, seen, [t for t in tracks if t.id not in present])
@@ -132,7 +135,7 @@ class SceneMemory:
         for track in free:
             if track.id in present:
                 continue
-            track.doubt += visibility.gone(track, present).doubt()
+            track.doubt += visibility.absence(track, present).doubt()
             absence = self._time - track.last_seen
             walked_off = track.scores.get("person", 0) > 0.3 and absence > PERSON_LIFETIME
             if walked_off or (track.doubt > 0.999 and absence >= LEAST_ABSENCE):

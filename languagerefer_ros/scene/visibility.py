@@ -63,6 +63,11 @@ class Visibility:
         )
         return rows[:, None] & columns
 
+    def within_reach(self, bounds: Array) -> bool:
+        assert self._view.sensor is not None
+        place = self._view.sensor[:3, 3]
+        return math.dist(place, place.clip(*bounds)) <= self._field.reach
+
     def seen_through(self, points: Array) -> Array:
         """The sensor sees something else behind each of these places."""
         cells, ranges = self._polar(points)
@@ -74,7 +79,7 @@ class Visibility:
         clear: Array = self._covered[cells] & (self._nearest[cells] > ranges + _DEPTH_MARGIN)
         return clear & (ranges <= self._field.reach + 0.1)
 
-    def gone(self, track: Track, present: frozenset[str]) -> Absence:
+    def absence(self, track: Track, present: frozenset[str]) -> Absence:
         return Absence(self, track, self._view, present)
 
 
@@ -107,10 +112,19 @@ class Absence:
 
     def doubt(self) -> float:
         """How far one such view goes towards forgetting a track that it does not show."""
+        if self.view.sensor is None:
+            return 0.0 if not self._same_scene else 1 / 4 if self._is_whole else self._suspicion
+        if not self.visibility.within_reach(self.track.body.bounds):
+            return 0.0
         probes = self.track.body.probes
-        if self.view.sensor is not None and self.visibility.seen_through(probes).mean() > 0.6:
+        if self.visibility.seen_through(probes).mean() > 0.6:
             return 1 / 3
-        return max(1 / 8, 1 / (self.track.hits + 2)) if self(probes).mean() > 0.6 else 0.0
+        return self._suspicion if self(probes).mean() > 0.6 else 0.0
+
+    @property
+    def _suspicion(self) -> float:
+        """A detector may just have missed it. Something seen only once was more likely a ghost."""
+        return max(1 / 8, 1 / (self.track.hits + 2))
 
     def _stood(self, metres: float, radians: float) -> bool:
         viewer = self.view.base if self.view.sensor is None else self.view.sensor
@@ -125,13 +139,13 @@ class Absence:
         company = self.track.company - {self.track.id}
         if len(company & self.present) < 0.7 * len(company):
             return False
-        return self._stood(0.1, 0.1) or (bool(company) and self._all_around)
+        return self._stood(0.1, 0.1) or (bool(company) and self._is_whole)
 
-    @property
-    def _all_around(self) -> bool:
+    @cached_property
+    def _is_whole(self) -> bool:
         """No camera sees so many sides of the robot at once: this publisher sends whole scenes."""
-        if self.view.base is None:
-            return False
+        if self.view.base is None or not self.view.sightings:
+            return len(self.view.sightings) >= 3
         offsets = (
             np.array([seen.body.bounds[0] + seen.body.bounds[1] for seen in self.view.sightings])
             / 2

@@ -12,6 +12,7 @@ from torch.nn.functional import cross_entropy
 
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.labeling.added import AddedClasses
+from languagerefer_ros.labeling.context import MEMBERS
 from languagerefer_ros.labeling.labeler import Labeler
 from languagerefer_ros.labeling.pointnet import FEATURES, PointNet2
 from languagerefer_ros.models import load_network, save_network
@@ -99,7 +100,7 @@ def add_classes(examples: Path, output: Path, weights: str | None, seed: int) ->
     # The classes hold only for these features, so the networks that make them go along.
     networks = {
         "shape": labeler.shape,
-        "context": labeler.context,
+        **dict(zip(MEMBERS, labeler.contexts, strict=True)),
         "fusion": labeler.fusion,
         "background": background,
         "classes": added,

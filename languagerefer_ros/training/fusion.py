@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch.nn.functional import cross_entropy
 
-from languagerefer_ros.labeling.context import ContextNetwork
+from languagerefer_ros.labeling.context import MEMBERS, ContextNetwork
 from languagerefer_ros.labeling.fusion import Fusion
 from languagerefer_ros.labeling.labeler import Labeler
 from languagerefer_ros.labeling.pointnet import PointNet2
@@ -32,7 +32,9 @@ def train_fusion(run: Run) -> None:
     fusion.prior = torch.tensor([np.log((names == name).mean()) for name in classes]).float()
     fusion.has_front = torch.tensor([has_front[names == name].mean() for name in classes]).float()
     shape = load_network(PointNet2, "shape", run.output)
-    labeler = Labeler(shape, load_network(ContextNetwork, "context", run.output), fusion)
+    labeler = Labeler(
+        shape, [load_network(ContextNetwork, name, run.output) for name in MEMBERS], fusion
+    )
     rooms = [unlabelled_scene(run.data, scan, room).objects for scan, room in dev.items()]
     with torch.no_grad():
         evidence = [labeler.evidence(room, RoomFrame.of(room)) for room in rooms]

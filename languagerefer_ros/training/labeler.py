@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from languagerefer_ros.labeling.context import ContextNetwork
+from languagerefer_ros.labeling.context import MEMBERS, ContextNetwork
 from languagerefer_ros.labeling.features import front_angles
 from languagerefer_ros.labeling.pointnet import PointNet2
 from languagerefer_ros.layers import stacked
@@ -23,6 +23,7 @@ from languagerefer_ros.training.shapes import Shape, batched, load_shapes, varie
 OBJECTS_A_STEP = 96
 ROOMS_A_STEP = 24
 OBJECTS_A_ROOM = 36
+CONTEXT_RECIPES = ((1.4, 0.15), (2.2, 0.35))  # each member's jitter and weight decay
 SIMULATED_SHARE = 0.25  # beside the real scans, where furniture models are given
 
 
@@ -61,7 +62,8 @@ def train_shape(run: Run) -> None:
     fit("shape", network, objective, report, run, rate=4e-3, weight_decay=0.1)
 
 
-def train_context(run: Run) -> None:
+def train_context(run: Run, member: int = 0) -> None:
+    run, (jitter, decay) = replace(run, seed=run.seed + member), CONTEXT_RECIPES[member]
     classes = class_names(run)
     train, dev = (
         sorted(map(scans.levelled, scans.load_rooms(run.data, split).values()), key=len)
@@ -83,16 +85,16 @@ def train_context(run: Run) -> None:
         return names[mask], facing[mask], truth[mask], fronts[mask]
 
     def objective(model: nn.Module, rng: np.random.Generator, _: torch.device) -> Tensor:
-        rooms = [_varied_room(train[i], rng) for i in rng.choice(len(train), ROOMS_A_STEP)]
+        rooms = [_varied_room(train[i], rng, jitter) for i in rng.choice(len(train), ROOMS_A_STEP)]
         return _loss(*predict(model, rooms))
 
     def report() -> str:
         return _report(*predict(network, dev))
 
-    fit("context", network, objective, report, run, rate=4e-3, weight_decay=0.15)
+    fit(MEMBERS[member], network, objective, report, run, rate=4e-3, weight_decay=decay)
 
 
-def _varied_room(room: Room, rng: np.random.Generator) -> Room:
+def _varied_room(room: Room, rng: np.random.Generator, jitter: float) -> Room:
     """Part of a room, as a robot that has not seen all of it would know it."""
     keep = rng.random(len(room)) < rng.uniform(0.65, 1.1)
     if rng.random() < 0.15:
@@ -110,7 +112,7 @@ def _varied_room(room: Room, rng: np.random.Generator) -> Room:
     if rng.random() < 0.5:
         room = scans.mirrored(room)
     skew = rng.normal(0, 0.03) if rng.random() < 0.3 else 0.0
-    room = scans.jittered(scans.rotated(room, rng.integers(4) * math.pi / 2 + skew), rng, 1.4)
+    room = scans.jittered(scans.rotated(room, rng.integers(4) * math.pi / 2 + skew), rng, jitter)
     return room if rng.random() < 0.87 else replace(room, colors=room.colors * np.nan)
 
 
