@@ -21,6 +21,7 @@ def run(args: Namespace) -> None:
         turn,
         tuple(args.shift),
         args.every,
+        args.without,
     )
     load_labeler = partial(Labeler.load, args.device, weights=args.weights)
     if args.set == "labeler":

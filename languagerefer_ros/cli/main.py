@@ -94,6 +94,9 @@ def _parser() -> ArgumentParser:
     evaluate.add_argument(
         "--labels", default="true", choices=("true", "paper", "ours"), help="ours labels the points"
     )
+    evaluate.add_argument(
+        "--without", choices=("class", "landmark"), help="remove it, so nothing fits"
+    )
     evaluate.add_argument("--fronts", action="store_true", help="give the annotated fronts")
     evaluate.add_argument(
         "--turn", type=float, default=0.0, metavar="DEGREES", help="turn each room"

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
+from languagerefer_ros.documents import read_document
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.parameters import NODES
-from languagerefer_ros.yaml_files import read_yaml
 
 
 def read_parameter_file(path: Path) -> dict[str, dict[str, Any]]:
@@ -27,5 +27,5 @@ def read_parameter_file(path: Path) -> dict[str, dict[str, Any]]:
                 if name.rpartition("/")[2] in (node, "*", "**"):
                     values[node] |= inner
 
-    collect("", read_yaml(path))
+    collect("", read_document(path))
     return values

@@ -8,9 +8,9 @@ from typing import Any
 import yaml
 
 from languagerefer_ros.atomic import write_atomically
+from languagerefer_ros.documents import is_json, keyed, read_document
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
-from languagerefer_ros.yaml_files import keyed, read_yaml
 
 VERSION = 1
 _SCENE_KEYS = ("version", "floor_z", "robot", "speaker", "objects")
@@ -20,6 +20,11 @@ _OBJECT_KEYS = ("id", "label", "center", "size", "yaw", "front_yaw", "color", "l
 def save_scene(scene: Scene, path: str | Path) -> None:
     """Write all but the points and the map. JSON if the name ends in .json, else YAML."""
     path = Path(path).expanduser()
+    if path.is_file() and path.stat().st_size:
+        try:
+            load_scene(path)
+        except InputError:
+            raise InputError(f"{path} exists and is not a scene, so it is left alone") from None
     document = {
         "version": VERSION,
         "floor_z": scene.floor_z,
@@ -29,7 +34,7 @@ def save_scene(scene: Scene, path: str | Path) -> None:
             _given({key: getattr(item, key) for key in _OBJECT_KEYS}) for item in scene.objects
         ],
     }
-    if path.suffix.lower() == ".json":
+    if is_json(path):
         text = json.dumps(_given(document), indent=1, ensure_ascii=False)
     else:
         text = yaml.dump(
@@ -55,7 +60,7 @@ def _given(entries: dict[str, Any]) -> dict[str, Any]:
 
 
 def load_scene(path: str | Path) -> Scene:
-    document = read_yaml(Path(path).expanduser())
+    document = read_document(Path(path).expanduser())
     try:
         entries = keyed(document, _SCENE_KEYS, "a scene")
         if str(entries.get("version", VERSION)) not in (str(VERSION), f"{VERSION}.0"):

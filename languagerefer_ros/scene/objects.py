@@ -83,7 +83,7 @@ class SceneObject:
             "center": _triple(self.center, "center"),
             "size": size,
             "yaw": _number(self.yaw, "yaw"),
-            "label": (self.label or "").strip() or likeliest,
+            "label": " ".join((self.label or "").split()) or likeliest,
             "label_scores": scores,
             "color": color,
             "front_yaw": None if self.front_yaw is None else _number(self.front_yaw, "front_yaw"),
@@ -183,7 +183,10 @@ def _scores(scores: Any) -> dict[str, float] | None:
         return None
     if not isinstance(scores, Mapping):
         raise InputError(f"label_scores must map names to probabilities, not {scores!r}")
-    checked = {str(name): _number(score, f"the score of {name}") for name, score in scores.items()}
+    checked = {
+        " ".join(str(name).split()): _number(score, f"the score of {name}")
+        for name, score in scores.items()
+    }
     if min(checked.values()) < 0 or max(checked.values()) == 0:
         raise InputError(f"label_scores {checked} must be probabilities, not all zero")
     return checked

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from languagerefer_ros.labeling.labeler import Labeler
 from languagerefer_ros.scene.geometry import Array, turned, wrap
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 from languagerefer_ros.training import references as sets
+from languagerefer_ros.training.examples import with_named_anchors, without_class
 from languagerefer_ros.training.generator.sentences import generate
 from languagerefer_ros.training.label_noise import LabelNoise
 from languagerefer_ros.training.references import Reference
@@ -38,6 +40,7 @@ class Trial:
     turn: float = 0.0
     shift: tuple[float, float, float] = (0.0, 0.0, 0.0)
     every: int = 1
+    without: str | None = None  # take the target's "class", or a "landmark", out of each room
 
 
 def evaluate_grounder(
@@ -51,9 +54,13 @@ def evaluate_grounder(
         if key != (key := (reference.scan, reference.renamed)):
             scene = scene_of(reference)
         robot, speaker = (_moved_pose(pose, trial) for pose in (reference.robot, reference.speaker))
-        answers.append(
-            grounder.ground(replace(scene, robot=robot, speaker=speaker), reference.text)
-        )
+        objects = scene.objects
+        if trial.without:
+            row = (reference.anchors or () if trial.without == "landmark" else reference.targets)[0]
+            objects = list(compress(objects, without_class(rooms[reference.scan], row)))
+        answers.append(grounder.ground(Scene(objects, robot, speaker), reference.text))
+    if trial.without:
+        return {"grounded": _share([answer.status is Status.GROUNDED for answer in answers])}
     return _figures(references, answers, trial.turn)
 
 
@@ -63,6 +70,9 @@ def _references(trial: Trial, rooms: dict[str, Room]) -> list[Reference]:
     else:
         load = sets.load_nr3d if trial.sentences == "nr3d" else sets.load_sr3d
         references = load(trial.data, trial.split)[:: trial.every]
+    if trial.without:
+        references = [with_named_anchors(r, rooms[r.scan]) for r in references if r.targets]
+        references = [r for r in references if r.anchors or trial.without == "class"]
     if trial.labels == "ours":
         scanned = {scan: set(load_points(trial.data, scan)) for scan in rooms}
         references = [r for r in references if r.targets and r.targets[0] in scanned[r.scan]]

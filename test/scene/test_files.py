@@ -68,3 +68,10 @@ def test_mistakes_are_named(tmp_path, old, new, cause):
     (tmp_path / "scene.yaml").write_text(VERSION_1.replace(old, new))
     with pytest.raises(InputError, match=cause):
         load_scene(tmp_path / "scene.yaml")
+
+
+def test_another_file_is_not_overwritten(labelled, tmp_path):
+    (tmp_path / "map.yaml").write_text("image: map.pgm")
+    with pytest.raises(InputError, match="not a scene"):
+        save_scene(labelled, tmp_path / "map.yaml")
+    assert (tmp_path / "map.yaml").read_text() == "image: map.pgm"

@@ -1,6 +1,7 @@
 """Reading the YAML and JSON that people edit."""
 
 import difflib
+import json
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -24,15 +25,20 @@ class _Loader(yaml.CSafeLoader):
         return super().construct_mapping(node, deep)
 
 
-def read_yaml(path: Path) -> Any:
+def is_json(path: Path) -> bool:
+    return path.suffix.lower() == ".json"
+
+
+def read_document(path: Path) -> Any:
     try:
         refuse_above(MAX_FILE_BYTES, path.stat().st_size, f"bytes in {path}")
         with path.open("rb") as file:
-            return yaml.load(file, _Loader)
+            return json.load(file) if is_json(path) else yaml.load(file, _Loader)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except yaml.YAMLError as error:
-        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    except (yaml.YAMLError, json.JSONDecodeError, UnicodeDecodeError) as error:
+        kind = "JSON" if is_json(path) else "YAML"
+        raise InputError(f"{path} is not valid {kind}: {' '.join(str(error).split())}") from None
 
 
 def keyed(value: Any, keys: Collection[str], what: str) -> dict[str, Any]:
