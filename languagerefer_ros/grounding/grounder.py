@@ -88,7 +88,10 @@ class Grounder:
 
     def _unseen(self, text: str, scene: Scene) -> list[str]:
         """The things that the sentence names and that no label resembles."""
-        phrases, labels = replies.things_named(text), sorted({item.name for item in scene.objects})
+        phrases = replies.things_named(text)
+        labels = sorted(
+            {n for o in scene.objects for n, p in o.names.items() if p > 0.15 or n == o.name}
+        )
         said, seen = self.encoder.label_vectors(phrases + labels).split([len(phrases), len(labels)])
         likeness = torch.einsum("pkd,lkd->plk", said, seen).flatten(1).amax(1).tolist()
         return [p for p, cosine in zip(phrases, likeness, strict=True) if cosine < SYNONYM]

@@ -17,7 +17,9 @@ _AFTER_A_NOUN = (
     "|you|i|when|if|there|here|right|left|against|beneath|underneath|facing|standing|sitting"
 )
 _NOUN_PHRASE = re.compile(rf"\b(?:the|an?|my|our)((?: (?!(?:{_AFTER_A_NOUN})\b)[^\W\d_]+)+)")
-_NOT_THINGS = re.compile(r"(one|other|two|room|corner|middle|cent(er|re)|side|end|front|back|top)$")
+_NOT_THINGS = re.compile(
+    r"(one|other|two|thing|room|corner|middle|cent(er|re)|side|end|front|back|top)$"
+)
 
 
 def grounded(target: SceneObject, scene: Scene, by_heading: bool) -> str:
