@@ -25,7 +25,7 @@ def main() -> None:
     room, namespace, rng = furnished_room(), private_namespace(), np.random.default_rng(0)
     with private_ros(), tempfile.TemporaryFile() as log, contextlib.ExitStack() as stack:
         nodes = {node: stack.enter_context(running(node, namespace, log=log)) for node in NODES}
-        client, count, sent = Client(namespace), POINTS // len(room.objects), []
+        client, count, sent = Client(namespace), POINTS // len(room.objects), 0
         assert room.robot
         client.send(
             "tf_static", transform_message("base_link", room.robot, client.header()), LATCHED
@@ -47,22 +47,23 @@ def main() -> None:
         outlet = client.outlet("segmented_cloud", type(clouds[0]), 2)
 
         def publish() -> None:
-            cloud = clouds[len(sent) % len(clouds)]
+            nonlocal sent
+            cloud = clouds[sent % len(clouds)]
             cloud.header = client.header()
             outlet.publish(cloud)
-            sent.append(None)
+            sent += 1
 
         client.create_timer(1 / RATE, publish)
         client.say("go to the sofa")
         for minute in range(1, parser.parse_args().minutes + 1):
-            end, before, waits = time.monotonic() + 60, len(sent), []
+            end, before, waits = time.monotonic() + 60, sent, []
             while (start := time.monotonic()) < end:
                 assert client.say("go to the bed").status == "grounded"
                 waits.append(time.monotonic() - start)
                 client.pause(3.0)
             memory = [psutil.Process(node.pid).memory_info().rss >> 20 for node in nodes.values()]
             print(
-                f"minute {minute}: {(len(sent) - before) / 60:.0f} Hz, MB {memory},"
+                f"minute {minute}: {(sent - before) / 60:.0f} Hz, MB {memory},"
                 f" {len(client.heard['objects'][-1].objects)} objects,"
                 f" slowest answer {max(waits) * 1000:.0f} ms",
                 flush=True,

@@ -80,10 +80,8 @@ class Grounder:
             status, message = Status.AMBIGUOUS, replies.ambiguous(candidates)
         else:
             similar = [scene.objects[row] for row in room.room.rows[room.named > 0.5]]
-            status, message = (
-                Status.NOT_FOUND,
-                replies.not_found(self._unseen(text, scene), similar),
-            )
+            status = Status.NOT_FOUND
+            message = replies.not_found(self._unseen(text, scene), similar)
         return Answer(status, message, candidates, room.viewpoint)
 
     def _unseen(self, text: str, scene: Scene) -> list[str]:

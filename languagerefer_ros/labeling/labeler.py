@@ -44,7 +44,8 @@ class Shape:
 
     def holds_for(self, item: SceneObject, frame: RoomFrame) -> bool:
         turn, rise = frame.heading - self.frame.heading, frame.origin[2] - self.frame.origin[2]
-        return item.points is self.points and abs(turn) < 0.1 and abs(rise) < 0.08
+        same = item.points is not None and np.array_equal(item.points, self.points)
+        return same and abs(turn) < 0.1 and abs(rise) < 0.08
 
 
 class Labeler:

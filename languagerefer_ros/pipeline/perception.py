@@ -53,13 +53,9 @@ class Perception:
             return problems
         if self.scene.objects:
             return ""
-        return (
-            WORKING
-            if self._frames or self._pairing.waiting
-            else NO_OBJECTS
-            if self._seen_any
-            else NOTHING_YET
-        )
+        if self._frames or self._pairing.waiting:
+            return WORKING
+        return NO_OBJECTS if self._seen_any else NOTHING_YET
 
     @property
     def has_heard(self) -> bool:
@@ -106,7 +102,8 @@ class Perception:
         for view in views:
             self.memory.add(view)
             self._seen_any = True
-            self._floor_z = self._floor_z if view.base is None else round(float(view.base[2, 3]), 2)
+            if view.base is not None:
+                self._floor_z = round(float(view.base[2, 3]), 2)
         if views:
             self._update()
 

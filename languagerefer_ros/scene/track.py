@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -107,39 +107,33 @@ class Track:
             if (
                 body is self.body
                 and abs(old_heading - heading) < 0.03
-                and _alike(item.label_scores, scores)
+                and _alike(item.label_scores or {}, scores or {})
             ):
                 return item
-        box, points, color = _best_box(self.body, heading), self.body.points, self.body.color
-        same_points = self._described and self._described[0].points is points
-        kept = (
-            self.loaded if self.loaded and math.dist(self.loaded.center, box.center) < 0.1 else None
-        )
+        box = _best_box(self.body, heading)
+        color, front_yaw = self.body.color, None
+        if self.loaded:
+            color = np.array(self.loaded.color) if color is None and self.loaded.color else color
+            unmoved = math.dist(self.loaded.center, box.center) < 0.1
+            front_yaw = self.loaded.front_yaw if unmoved else None
         item = SceneObject(
             self.id,
             tuple(box.center),
             tuple(box.size),
             box.yaw,
             label_scores=scores,
-            color=tuple(color) if color is not None else self.loaded.color if self.loaded else None,
-            front_yaw=kept.front_yaw if kept else None,
-            points=self._described[2].points
-            if self._described and same_points
-            else None
-            if points is None
-            else points[:, :3],
+            color=None if color is None else tuple(color),
+            front_yaw=front_yaw,
+            points=None if self.body.points is None else self.body.cloud,
         )
         self._described = self.body, heading, item
         return item
 
 
-def _alike(old: object, new: object) -> bool:
-    if not isinstance(old, dict) or not isinstance(new, dict):
-        return not old and not new
-    same_best = max(old, key=old.__getitem__) == max(new, key=new.__getitem__)
-    return same_best and all(
-        abs(old.get(label, 0) - new.get(label, 0)) < 0.05 for label in {*old, *new}
-    )
+def _alike(old: Mapping[str, float], new: Mapping[str, float]) -> bool:
+    close = all(abs(old.get(label, 0) - new.get(label, 0)) < 0.05 for label in {*old, *new})
+    best = [max(scores, key=scores.__getitem__, default=None) for scores in (old, new)]
+    return close and best[0] == best[1]
 
 
 def _best_box(body: Body, heading: float) -> Box:
@@ -162,13 +156,11 @@ def joined(old: Body, new: Body, gone: Callable[[Array], Array]) -> Body:
         if holding:
             box = holding[0]
         elif new.points is None and gone(points).mean() > 0.3:
-            points = None
+            points = None  # the box has moved away from them
+        elif old.points is None:  # a box from before, and the first points
+            box = Box.around(np.concatenate([box.lattice, points[:, :3]]), box.yaw)
         else:
-            box = (
-                None
-                if old.points is not None
-                else Box.around(np.concatenate([box.lattice, points[:, :3]]), box.yaw)
-            )
+            box = None  # the points have outgrown it
     return old if points is old.points and box is old.box else Body(points, box)
 
 
@@ -200,8 +192,6 @@ def _joined_box(old: Box | None, new: Body, gone: Callable[[Array], Array]) -> B
     staying = outside[~gone(outside)]
     if len(staying) <= 0.2 * len(outside):
         return new.box
-    return (
-        old
-        if old.holds(extent, 0.08).all()
-        else Box.around(np.concatenate([staying, extent]), old.yaw)
-    )
+    if old.holds(extent, 0.08).all():
+        return old
+    return Box.around(np.concatenate([staying, extent]), old.yaw)

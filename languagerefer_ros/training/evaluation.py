@@ -56,8 +56,9 @@ def evaluate_grounder(
         robot, speaker = (_moved_pose(pose, trial) for pose in (reference.robot, reference.speaker))
         objects = scene.objects
         if trial.without:
-            row = (reference.anchors or () if trial.without == "landmark" else reference.targets)[0]
-            objects = list(compress(objects, without_class(rooms[reference.scan], row)))
+            rows = reference.anchors if trial.without == "landmark" else reference.targets
+            assert rows
+            objects = list(compress(objects, without_class(rooms[reference.scan], rows[0])))
         answers.append(grounder.ground(Scene(objects, robot, speaker), reference.text))
     if trial.without:
         return {"grounded": _share([answer.status is Status.GROUNDED for answer in answers])}
