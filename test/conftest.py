@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"  # else a wrong type in a message is silent
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the nodes under test need the other cores
 
 
 @pytest.fixture(scope="session")
