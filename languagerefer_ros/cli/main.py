@@ -97,7 +97,9 @@ def _parser() -> ArgumentParser:
     evaluate.add_argument(
         "--without", choices=("class", "landmark"), help="remove it, so nothing fits"
     )
-    evaluate.add_argument("--fronts", action="store_true", help="give the annotated fronts")
+    evaluate.add_argument(
+        "--fronts", action="store_true", help="give fronts: annotated, or ours with ours"
+    )
     evaluate.add_argument(
         "--turn", type=float, default=0.0, metavar="DEGREES", help="turn each room"
     )

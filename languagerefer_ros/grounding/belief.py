@@ -10,13 +10,13 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from languagerefer_ros.grounding.answer import Viewpoint
-from languagerefer_ros.grounding.rooms import Room
+from languagerefer_ros.grounding.rooms import Building, Room
 from languagerefer_ros.scene.geometry import Array, wrap
 from languagerefer_ros.scene.objects import Scene
 
 # How firmly a heading suggests the view. Words such as "facing the door" outweigh either.
 SPEAKER_PULL, ROBOT_PULL = 1.5, 0.7
-TEMPERATURE = 1.0  # fitted on `dev`, so that a confidence is the chance of being right
+TEMPERATURE = 1.5  # fitted on `dev`, so that a confidence is the chance of being right
 
 
 @dataclass(frozen=True)
@@ -42,11 +42,22 @@ class RoomBelief:
         return cls(room, objects, expit(named), viewpoint, by_heading)
 
 
-def across_rooms(beliefs: Sequence[RoomBelief], own: int | None, count: int) -> Array:
-    """A probability for each of the scene's `count` objects.
+def combined(
+    beliefs: Sequence[RoomBelief], building: Building, own: int | None, count: int
+) -> Array:
+    """A probability for each of the scene's `count` objects. The whole's belief comes last."""
+    divided = _across_rooms(beliefs[: len(building.rooms)], own, count)
+    if building.whole is None:
+        return divided
+    # With the robot in one of the rooms, that room is what a person most likely speaks of.
+    share = 0.7 if own is None else 0.15
+    return share * beliefs[-1].objects + (1 - share) * divided
 
-    Rooms compete by how sure each is to hold the thing meant. The robot's `own` room wins
-    wherever it is about as sure as any.
+
+def _across_rooms(beliefs: Sequence[RoomBelief], own: int | None, count: int) -> Array:
+    """Rooms compete by how sure each is to hold the thing meant.
+
+    The robot's `own` room wins wherever it is about as sure as any.
     """
     found = np.array([belief.objects.sum() for belief in beliefs]) + 1e-30
     shares = (found / (1.02 - found)) ** 2

@@ -10,7 +10,7 @@ import torch
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding import replies
 from languagerefer_ros.grounding.answer import Answer, Candidate, Status
-from languagerefer_ros.grounding.belief import RoomBelief, across_rooms
+from languagerefer_ros.grounding.belief import RoomBelief, combined
 from languagerefer_ros.grounding.inputs import Sentences, collate
 from languagerefer_ros.grounding.network import ReferenceModel
 from languagerefer_ros.grounding.rooms import Building
@@ -65,7 +65,7 @@ class Grounder:
             building = self._building_of(scene)
             own = building.room_at(scene.robot or scene.speaker)
             beliefs, command = self._beliefs(building, own, scene, self.encoder.read(tokens))
-        probabilities = across_rooms(beliefs, own, len(scene.objects)) * command
+        probabilities = combined(beliefs, building, own, len(scene.objects)) * command
         order = np.argsort(-probabilities, kind="stable")[:MAX_CANDIDATES]
         order = order[probabilities[order] >= probabilities[order[0]] / 50]
         candidates = tuple(Candidate(scene.objects[i], float(probabilities[i])) for i in order)
@@ -104,9 +104,12 @@ class Grounder:
         self, building: Building, own: int | None, scene: Scene, sentence: Sentences
     ) -> tuple[list[RoomBelief], float]:
         """What the model makes of each room, and the chance that the sentence is a command."""
+        readings = [*building.rooms, building.whole] if building.whole else building.rooms
         layouts = [
-            room.with_agents(scene.robot, scene.speaker) if index == own else room.layout
-            for index, room in enumerate(building.rooms)
+            room.with_agents(scene.robot, scene.speaker)
+            if index == own or room is building.whole
+            else room.layout
+            for index, room in enumerate(readings)
         ]
         beliefs = {}
         by_size = sorted(range(len(layouts)), key=lambda index: len(layouts[index].kinds))
@@ -121,7 +124,7 @@ class Grounder:
                 for part in (scores.objects, scores.view_weight(), scores.named)
             )
             for k, index in enumerate(batch):
-                room, turns = building.rooms[index], slice(4 * k, 4 * k + 4)
+                room, turns = readings[index], slice(4 * k, 4 * k + 4)
                 count = len(room.rows)
                 beliefs[index] = RoomBelief.of(
                     room, scene, logits[turns, :count], views[turns], named[k, :count]

@@ -13,7 +13,7 @@ from torch import Tensor
 from languagerefer_ros.grounding.inputs import OBJECT, ROBOT, SPEAKER, TOP_LABELS, Layout
 from languagerefer_ros.grounding.text import TextEncoder
 from languagerefer_ros.scene.geometry import Array
-from languagerefer_ros.scene.neighbourhoods import neighbourhoods
+from languagerefer_ros.scene.neighbourhoods import could_be_one_room, neighbourhoods
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 from languagerefer_ros.scene.room import RoomFrame, footprint
 from languagerefer_ros.scene.walls import Walls, is_in_wall
@@ -52,6 +52,9 @@ class Building:
             for rows in neighbourhoods(scene.objects, scene.map)
         ]
         self._places = np.array([item.center[:2] for item in scene.objects])
+        # What parts a small scene may be a closet or a screen, so it is also read as one room.
+        undivided = len(self.rooms) > 1 and could_be_one_room(self._places)
+        self.whole = _room(scene, np.arange(len(labels)), labels, weights) if undivided else None
         self._walls = (
             Walls(scene.objects, scene.map and scene.map.around(self._places, 4.0))
             if len(self.rooms) > 1

@@ -27,7 +27,7 @@ def neighbourhoods(objects: Sequence[SceneObject], grid: OccupancyMap | None = N
     """Indices of each room's objects. Walls, doors and windows may be in more than one."""
     places = np.array([item.center[:2] for item in objects])
     shared = np.array([is_in_wall(item) for item in objects])
-    compact = len(objects) <= MAX_MEMBERS and _span(places) <= MAX_SPAN
+    compact = could_be_one_room(places)
     if (~shared).sum() < max(2, len(objects) / 4):
         shared[:] = False
     if len(objects) == 1:
@@ -40,6 +40,10 @@ def neighbourhoods(objects: Sequence[SceneObject], grid: OccupancyMap | None = N
     if compact and len(rooms) == 1:
         return [np.arange(len(objects))]
     return _with_shared(rooms, np.flatnonzero(shared), objects, places)
+
+
+def could_be_one_room(places: Array) -> bool:
+    return len(places) <= MAX_MEMBERS and _span(places) <= MAX_SPAN
 
 
 def _span(places: Array) -> float:
@@ -92,7 +96,7 @@ def _cluster(places: Array, pairs: Array, weights: Array) -> list[list[int]]:
             continue
         joined = groups.pop(a), groups.pop(b)
         members = joined[0] + joined[1]
-        if len(members) > MAX_MEMBERS or _span(places[members]) > MAX_SPAN:
+        if not could_be_one_room(places[members]):
             groups[a], groups[b] = joined
             continue
         new = len(places) + len(links)

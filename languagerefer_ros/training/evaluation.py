@@ -91,7 +91,9 @@ def _scene_maker(
     def scene_of(reference: Reference) -> Scene:
         room = rooms[reference.scan]
         if labeler:
-            return labeler.label(moved(unlabelled_scene(trial.data, reference.scan, room), trial))
+            scene = labeler.label(moved(unlabelled_scene(trial.data, reference.scan, room), trial))
+            withheld = [replace(item, front_yaw=None) for item in scene.objects]
+            return scene if trial.fronts else replace(scene, objects=withheld)
         guesses = None
         if trial.labels == "paper":
             guesses = noise.guesses(room, rng, 0.85) if noise else room.paper_top5

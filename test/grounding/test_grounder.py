@@ -123,7 +123,9 @@ def test_in_a_building_answers_stay_within_walls(grounder, columns, rows, by_map
         grounder.ground(scene, "go to the trash can").target.id == "trash can 0 0"
     )  # not the nearest
     assert grounder.ground(scene, "go to the piano").target.id == "piano"
-    assert grounder.ground(scene, "the chair closest to the piano").target.id == f"chair {last}"
+    assert (
+        grounder.ground(scene, "go to the trash can by the piano").target.id == f"trash can {last}"
+    )
     assert grounder.ground(replace(scene, robot=None), "go to the trash can").status == "ambiguous"
 
 
