@@ -62,7 +62,9 @@ def _draw(axes: Axes, panel: Panel) -> None:
         if item.name != "wall" and len(objects) <= _MOST_NAMED:
             # The name of something that carries another gives way to that one's.
             loaded = any(
-                o.top > item.top and math.dist(o.center[:2], item.center[:2]) < 0.25
+                item.top < o.top < item.top + 1
+                and o.name != "wall"
+                and math.dist(o.center[:2], item.center[:2]) < 0.25
                 for o in objects
             )
             x, y = item.center[0], item.center[1] - 0.24 * loaded
