@@ -21,7 +21,7 @@ def run(capsys):
 
 
 @pytest.mark.parametrize(
-    ("bag", "least"), [("office_map", 10), ("lounge_colour", 14), ("bedroom_drive", 7)]
+    ("bag", "least"), [("office_map", 10), ("lounge_colour", 14), ("bedroom_drive", 10)]
 )
 def test_replay_with_default_parameters(run, data, bag, least):
     results = run("replay", data / "bags" / bag)
