@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from builders import header
+from diagnostic_msgs.msg import DiagnosticArray
 from nav2_msgs.action import NavigateToPose
 from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
@@ -25,6 +26,22 @@ class System(Client):
     def __init__(self):
         super().__init__(private_namespace())
         self.stack, self.processes, self.logs = contextlib.ExitStack(), {}, []
+        self.diagnostics = []
+        self.create_subscription(
+            DiagnosticArray, "/diagnostics", lambda m: self.diagnostics.extend(m.status), 10
+        )
+
+    def await_navigator(self):
+        """Until it knows where the robot is. DDS may take seconds to discover a new process."""
+        self.pause(0.1)
+        self.diagnostics.clear()
+        name = f"{self.get_namespace()}/navigator_node"
+        self.wait_for(
+            lambda: any(
+                s.name == name and "no transform" not in s.message for s in self.diagnostics
+            ),
+            "the navigator to find the robot",
+        )
 
     def wait_for(self, condition, what, timeout=60):
         def done():
@@ -70,7 +87,7 @@ class System(Client):
 
     def place_robot(self, pose):
         self.send("tf_static", transform_message("base_link", pose, header()), LATCHED)
-        self.pause(0.5)
+        self.await_navigator()
 
     def call(self, kind, name, **fields):
         client = self.create_client(kind, name)

@@ -190,6 +190,7 @@ def test_shutdown_cancels_and_a_restart_sends_nothing(system, nav2):
 
     system.start("grounder_node", "navigator_node", goal_output="topic")
     system.wait_for(lambda: system.log().count("grounder is ready") == 2, "the restart")
+    system.await_navigator()
     system.pause(1.0)
     assert (len(nav2.goals), system.heard["grounding"], system.heard["goal_pose"]) == (1, [], [])
     system.say(FRIDGE)
@@ -202,7 +203,7 @@ def test_the_action_can_be_insisted_on(system):
     ready = system.log().count("navigator is ready")
     system.start("navigator_node", goal_output="action")
     system.wait_for(lambda: system.log().count("navigator is ready") > ready, "the restart")
-    system.pause(1.5)
+    system.await_navigator()
     result = system.result(go_to(system, BED).get_result_async()).result
     assert (result.status, "Is Nav2 running?" in result.message) == ("failed", True)
     assert not system.heard["goal_pose"]

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from builders import LAYOUTS, by_id, header, repacked, tf_message, thing
-from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseStamped
 from languagerefer_ros.srv import Ground, SceneFile
 from live import ALL, System
@@ -59,10 +58,6 @@ def refused(system, text, status, cause):
 
 
 def test_faults_are_named_and_then_a_command_gets_its_goal(system, room):
-    diagnostics = []
-    system.create_subscription(
-        DiagnosticArray, "/diagnostics", lambda m: diagnostics.extend(m.status), 10
-    )
     refused(system, "", "invalid", "empty")
     refused(system, "chair " * 100_000, "invalid", "too long")
     refused(system, "go to the bed", "no_scene", "not seen any objects")
@@ -70,7 +65,9 @@ def test_faults_are_named_and_then_a_command_gets_its_goal(system, room):
     show(system, room.objects, system.header("unknown_camera"))
     system.await_status("no transform from unknown_camera to map")
     refused(system, "go to the bed", "no_scene", "no transform from unknown_camera to map")
-    system.wait_for(lambda: any("unknown_camera" in s.message for s in diagnostics), "diagnostics")
+    system.wait_for(
+        lambda: any("unknown_camera" in s.message for s in system.diagnostics), "diagnostics"
+    )
 
     cloud = cloud_message(room.objects, system.header())
     cloud.data = cloud.data[:1000]
