@@ -24,7 +24,7 @@ from languagerefer_ros.parameters import NODES
 SENTENCES = [
     f"{verb} the {thing}"
     for verb in ("go to", "please drive over to", "head for", "could you move to", "find")
-    for thing in ("chair by the window", "bed", "lamp next to the bed", "fridge", "couch", "desk")
+    for thing in ("chair by the window", "bed", "lamp next to the bed", "fridge", "couch", "door")
 ]
 
 
