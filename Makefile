@@ -32,7 +32,7 @@ lock: setup
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --requirement requirements.lock
 	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
-	sh tools/open3d_libraries.sh $(BIN)/python
+	sh tools/system_libraries.sh $(BIN)/python
 	touch $@
 
 .venv/.interfaces: .venv/.packages $(INTERFACES) $(INSTALLED)

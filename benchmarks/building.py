@@ -1,24 +1,22 @@
 """Grounding in a building: 60 real rooms, packed side by side, turned and far from the origin."""
 
-import os
 import time
 from argparse import ArgumentParser
 from collections import defaultdict
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from languagerefer_ros import Grounder, Pose2D, Scene
+from languagerefer_ros.cli.arguments import DATA
 from languagerefer_ros.scene.geometry import turned
+from languagerefer_ros.scene.names import covered
 from languagerefer_ros.scene.room import footprint
 from languagerefer_ros.training.evaluation import Trial, moved
-from languagerefer_ros.training.generator.lexicon import covered
 from languagerefer_ros.training.references import load_nr3d
 from languagerefer_ros.training.rooms import Room, load_rooms
 from languagerefer_ros.training.scenes import labelled_scene
 
-DATA = Path(os.environ.get("LANGUAGEREFER_DATA", "../shared/data"))
 ROOMS, ROW_LENGTH, GAP, TURN = 60, 50.0, 0.3, 0.5
 
 

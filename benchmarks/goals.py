@@ -9,15 +9,14 @@ The check walks a disc over the map. It calls a target reachable if the disc can
 """
 
 import math
-import os
 from argparse import ArgumentParser
 from collections import Counter, deque
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 from scipy.spatial import Delaunay, KDTree
 
+from languagerefer_ros.cli.arguments import DATA
 from languagerefer_ros.navigation.goal import UnreachableError, choose_goal
 from languagerefer_ros.parameters import NavigatorParameters
 from languagerefer_ros.scene.geometry import Array, turned
@@ -27,7 +26,6 @@ from languagerefer_ros.training.evaluation import Trial, moved
 from languagerefer_ros.training.rooms import Room, load_points, load_rooms
 from languagerefer_ros.training.scenes import labelled_scene
 
-DATA = Path(os.environ.get("LANGUAGEREFER_DATA", "../shared/data"))
 RADIUS, CELL, TURN, NEAR = NavigatorParameters.robot_radius, 0.05, math.radians(30), 1.2
 STRUCTURE = ("wall", "floor", "ceiling")
 

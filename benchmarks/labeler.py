@@ -1,7 +1,6 @@
 """The labeler on the objects that have points, under the conditions that a robot meets."""
 
 import math
-import os
 from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -12,9 +11,9 @@ import numpy as np
 import torch
 from scipy.spatial import KDTree
 
-from languagerefer_ros.demo import camera
+from languagerefer_ros.cli.arguments import DATA
 from languagerefer_ros.labeling.labeler import Labeler, likeliest_front
-from languagerefer_ros.scene import rigid
+from languagerefer_ros.scene import camera, rigid
 from languagerefer_ros.scene.geometry import Array, evenly, wrap
 from languagerefer_ros.scene.memory import SceneMemory
 from languagerefer_ros.scene.objects import Scene, SceneObject
@@ -24,7 +23,6 @@ from languagerefer_ros.training.evaluation import Trial, moved
 from languagerefer_ros.training.rooms import Room, load_rooms
 from languagerefer_ros.training.scenes import unlabelled_scene
 
-DATA = Path(os.environ.get("LANGUAGEREFER_DATA", "../shared/data"))
 VIEWS = 8  # of a turn on the spot
 BLEED = 0.05  # the most of an object's points that may be its neighbours'
 

@@ -6,7 +6,6 @@ none does.
 """
 
 import math
-import os
 from argparse import ArgumentParser
 from collections import Counter
 from dataclasses import replace
@@ -17,20 +16,19 @@ import yaml
 from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
-from languagerefer_ros.demo import camera
+from languagerefer_ros.cli.arguments import DATA
 from languagerefer_ros.messages.basics import stamp_and_frame
 from languagerefer_ros.messages.clouds import read_cloud
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.replay.bag import Record, read_bag
 from languagerefer_ros.replay.player import Player
-from languagerefer_ros.scene import rigid
+from languagerefer_ros.scene import camera, rigid
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.memory import SceneMemory
 from languagerefer_ros.training.references import load_nr3d
 from languagerefer_ros.training.rooms import load_points, load_rooms
 from languagerefer_ros.training.scenes import unlabelled_scene
 
-DATA = Path(os.environ.get("LANGUAGEREFER_DATA", "../shared/data"))
 DRIVES = ("exact", "drift", "jitter", "jump", "hidden jump")
 _RED = 3  # the column of a point that simulated drives use for its true object
 

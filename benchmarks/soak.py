@@ -9,12 +9,12 @@ from dataclasses import replace
 import numpy as np
 import psutil
 
-from languagerefer_ros.demo.room import furnished_room
 from languagerefer_ros.messages.inputs import cloud_message, transform_message
 from languagerefer_ros.nodes.client import Client
 from languagerefer_ros.nodes.sandbox import private_namespace, private_ros, running
 from languagerefer_ros.nodes.subscriptions import LATCHED
-from languagerefer_ros.parameters import NODES
+from languagerefer_ros.parameters import CORE_NODES
+from languagerefer_ros.simulation.room import furnished_room
 
 POINTS, RATE = 250_000, 30
 
@@ -24,7 +24,9 @@ def main() -> None:
     parser.add_argument("--minutes", type=int, default=10)
     room, namespace, rng = furnished_room(), private_namespace(), np.random.default_rng(0)
     with private_ros(), tempfile.TemporaryFile() as log, contextlib.ExitStack() as stack:
-        nodes = {node: stack.enter_context(running(node, namespace, log=log)) for node in NODES}
+        nodes = {
+            node: stack.enter_context(running(node, namespace, log=log)) for node in CORE_NODES
+        }
         client, count, sent = Client(namespace), POINTS // len(room.objects), 0
         assert room.robot
         client.send(

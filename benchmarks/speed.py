@@ -14,12 +14,12 @@ from pathlib import Path
 import numpy as np
 
 from languagerefer_ros import Grounder, Labeler, Scene, save_scene
-from languagerefer_ros.demo.room import furnished_room
 from languagerefer_ros.messages.inputs import transform_message
 from languagerefer_ros.nodes.client import Client
 from languagerefer_ros.nodes.sandbox import private_namespace, private_ros, running
 from languagerefer_ros.nodes.subscriptions import LATCHED
-from languagerefer_ros.parameters import NODES
+from languagerefer_ros.parameters import CORE_NODES
+from languagerefer_ros.simulation.room import furnished_room
 
 SENTENCES = [
     f"{verb} the {thing}"
@@ -52,7 +52,7 @@ def copies(room: Scene, count: int) -> Scene:
 def through_ros(scene: Scene, path: Path) -> None:
     namespace = private_namespace()
     with private_ros(), tempfile.TemporaryFile() as log, contextlib.ExitStack() as stack:
-        for node in NODES:
+        for node in CORE_NODES:
             stack.enter_context(running(node, namespace, ["-p", f"scene_file:={path}"], log))
         client = Client(namespace)
         assert scene.robot

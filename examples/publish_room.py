@@ -17,7 +17,7 @@ from tf2_ros import TransformBroadcaster
 from tf_transformations import quaternion_from_euler
 from vision_msgs.msg import BoundingBox3D, Detection3D, Detection3DArray
 
-from languagerefer_ros.demo.room import furnished_room
+from languagerefer_ros.simulation.room import furnished_room
 
 FIELDS = [
     PointField(name="x", offset=0, datatype=PointField.FLOAT32, count=1),

@@ -48,13 +48,16 @@ def save_network(network: nn.Module, path: Path) -> None:
     write_atomically(path, save(tensors, metadata))
 
 
-def load_network(kind: type[Network], name: str, folder: str | Path | None = None) -> Network:
-    """Load `name` from `folder`. What a user's folder does not hold is taken as shipped."""
+def weights_file(name: str, folder: str | Path | None = None) -> Path:
+    """What a user's folder does not hold is taken as shipped."""
     path = Path(folder or SHIPPED).expanduser() / f"{name}.safetensors"
     if not any(path.parent.glob("*.safetensors")):
         raise ModelError(f"There are no .safetensors weights in {path.parent}.")
-    if not path.exists():
-        path = SHIPPED / path.name
+    return path if path.exists() else SHIPPED / path.name
+
+
+def load_network(kind: type[Network], name: str, folder: str | Path | None = None) -> Network:
+    path = weights_file(name, folder)
     try:
         opened: Any = safe_open(path, "pt")
         version = (opened.metadata() or {}).get("format_version")

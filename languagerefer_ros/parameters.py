@@ -34,6 +34,10 @@ def allowed(declared: Field[Any]) -> str:
 
 def _checked(declared: Field[Any], value: Any) -> Any:
     kind: type[Any] = type(declared.default)
+    if declared.name == "audio_files" and isinstance(value, str):
+        value = [name.strip() for name in value.split(",") if name.strip()]
+    elif declared.name == "microphone" and type(value) is int:
+        value = str(value)
     bounds, choices = declared.metadata["bounds"], declared.metadata["choices"]
     if bounds:
         valid = type(value) in (int, kind) and bounds[0] <= value <= bounds[1]
@@ -52,9 +56,6 @@ def _checked(declared: Field[Any], value: Any) -> Any:
 
 @dataclass(frozen=True)
 class Parameters:
-    map_frame: str = parameter("map", "The fixed frame of objects and goals.")
-    base_frame: str = parameter("base_link", "The robot's own frame.")
-
     def __post_init__(self) -> None:
         for declared in fields(self):
             object.__setattr__(
@@ -63,7 +64,32 @@ class Parameters:
 
 
 @dataclass(frozen=True)
-class ModelParameters(Parameters):
+class FrameParameters(Parameters):
+    map_frame: str = parameter("map", "The fixed frame of objects and goals.")
+    base_frame: str = parameter("base_link", "The robot's own frame.")
+
+
+@dataclass(frozen=True)
+class DetectorParameters(Parameters):
+    class_names: tuple[str, ...] = parameter(
+        (), "Names for a detector's numeric class ids, from 0."
+    )
+    stamp_tolerance: float = parameter(
+        0.05, "Seconds by which the stamps of one view's messages may differ.", bounds=(0, 10)
+    )
+
+
+@dataclass(frozen=True)
+class DialogueParameters(Parameters):
+    question_lifetime: float = parameter(
+        30.0,
+        "Seconds within which a question can be answered, or a goal corrected.",
+        bounds=(0, 3600),
+    )
+
+
+@dataclass(frozen=True)
+class ModelParameters(FrameParameters):
     device: str = parameter("auto", "cpu, cuda or cuda:N; auto takes a GPU where there is one.")
     weights: str = parameter(
         "", "A folder from `languagerefer train`; empty for the shipped models."
@@ -72,12 +98,9 @@ class ModelParameters(Parameters):
 
 
 @dataclass(frozen=True)
-class LabelerParameters(ModelParameters):
+class LabelerParameters(DetectorParameters, ModelParameters):
     instance_field: str = parameter(
         "instance", "The cloud's field that numbers objects; 0 is unassigned."
-    )
-    class_names: tuple[str, ...] = parameter(
-        (), "Names for a detector's numeric class ids, from 0."
     )
     scene_file: str = parameter(
         "", "A scene to load at the start, and the default of save_scene and load_scene."
@@ -85,17 +108,15 @@ class LabelerParameters(ModelParameters):
     max_objects: int = parameter(
         5000, "The most objects remembered; the least seen go first.", bounds=(1, MAX_OBJECTS)
     )
-    stamp_tolerance: float = parameter(
-        0.05, "Seconds by which a cloud's stamp and its boxes' may differ.", bounds=(0, 10)
-    )
     transform_wait: float = parameter(
         2.0, "Seconds that a view waits for its transform.", bounds=(0, 60)
     )
 
 
 @dataclass(frozen=True)
-class GrounderParameters(ModelParameters):
+class GrounderParameters(DialogueParameters, ModelParameters):
     distilbert: str = parameter("", "A folder with DistilBERT; empty for the Hugging Face hub's.")
+    model: str = parameter("", "A folder from `languagerefer train paper`, to run that baseline.")
     threshold: float = parameter(0.75, "The confidence below which the robot asks.", bounds=(0, 1))
     speaker_lifetime: float = parameter(
         10.0, "Seconds until a speaker_pose expires.", bounds=(0, 86400)
@@ -103,7 +124,7 @@ class GrounderParameters(ModelParameters):
 
 
 @dataclass(frozen=True)
-class NavigatorParameters(Parameters):
+class NavigatorParameters(FrameParameters):
     goal_output: str = parameter(
         "auto",
         "action is navigate_to_pose, topic is goal_pose; auto takes the action if it is served.",
@@ -125,11 +146,43 @@ class NavigatorParameters(Parameters):
     )
 
 
+@dataclass(frozen=True)
+class VoiceParameters(DialogueParameters):
+    microphone: str = parameter("", "Part of its name, or its number; empty for the default.")
+    audio_files: tuple[str, ...] = parameter((), "Recordings to play in the microphone's place.")
+    audio_delay: float = parameter(1.0, "Seconds before the first of them.", bounds=(0, 3600))
+    wake_word: str = parameter("robot", "What a command starts with.")
+    wake: str = parameter(
+        "auto",
+        "When the wake word is needed; auto means with a microphone.",
+        choices=("auto", "always", "never"),
+    )
+    whisper: str = parameter("", "A hub name or a folder; empty for openai/whisper-base.")
+    voice_threads: int = parameter(2, "CPU threads for Whisper.", bounds=(1, 256))
+    voice: str = parameter(
+        "en_US-ljspeech-medium", "Piper's voice for replies: a name, an .onnx file, or none."
+    )
+
+
+@dataclass(frozen=True)
+class SegmentParameters(DetectorParameters):
+    max_depth: float = parameter(6.0, "Metres past which depth is ignored.", bounds=(0.1, 50))
+
+
+@dataclass(frozen=True)
+class SimulatorParameters(Parameters):
+    simulated_speed: float = parameter(1.2, "Metres a second.", bounds=(0.05, 10))
+
+
 NODES: dict[str, type[Parameters]] = {
     "labeler_node": LabelerParameters,
     "grounder_node": GrounderParameters,
     "navigator_node": NavigatorParameters,
+    "voice_node": VoiceParameters,
+    "segment_node": SegmentParameters,
+    "simulator_node": SimulatorParameters,
 }
+CORE_NODES = ("labeler_node", "grounder_node", "navigator_node")
 
 Kind = TypeVar("Kind", bound=Parameters)
 

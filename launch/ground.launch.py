@@ -18,6 +18,12 @@ PARAMETERS = {
     "use_sim_time": (bool, "true to take the time from /clock"),
     "device": (str, "auto, cpu, cuda or cuda:N"),
     "scene_file": (str, "A scene to load at the start"),
+    "weights": (str, "A folder from `languagerefer train`"),
+    "model": (str, "A folder from `languagerefer train paper`, to run that baseline"),
+    "microphone": (str, "Part of its name, or its number"),
+    "wake_word": (str, "What a spoken command starts with"),
+    "audio_files": (str, "Recordings in the microphone's place, with commas between"),
+    "audio_delay": (float, "Seconds before the first of them"),
 }
 TOPICS = {
     "segmented_cloud": "sensor_msgs/PointCloud2, with an instance field or with boxes",
@@ -26,6 +32,11 @@ TOPICS = {
     "command": "std_msgs/String",
     "speaker_pose": "geometry_msgs/PoseStamped",
     "map": "nav_msgs/OccupancyGrid: a map or a costmap",
+    "depth": "sensor_msgs/Image, aligned to the colour camera, for segment:=true",
+    "camera_info": "sensor_msgs/CameraInfo of that image",
+    "instances": "sensor_msgs/Image of instance numbers",
+    "detections_2d": "vision_msgs/Detection2DArray with their labels; optional",
+    "color": "sensor_msgs/Image; optional",
 }
 
 
@@ -47,14 +58,24 @@ def nodes(context):
     ]
     shared = {"namespace": given("namespace"), "remappings": remappings, "output": "screen"}
     parameters = [given("params_file"), *([overrides] if overrides else [])]
+    optional_voice = given("voice") == "auto"
+
+    def wanted(name):
+        return IfCondition(given(name)).evaluate(context)
+
+    needed = ["labeler_node", "grounder_node", "navigator_node"]
+    needed += ["segment_node"] * wanted("segment")
+    needed += ["voice_node"] * (not optional_voice and wanted("voice"))
     return [
         # Without any one of them the rest are of no use, and the navigator cancels its goal.
         *(
             Node(
                 package=PACKAGE, executable=name, parameters=parameters, on_exit=stop_all, **shared
             )
-            for name in ("labeler_node", "grounder_node", "navigator_node")
+            for name in needed
         ),
+        *[Node(package=PACKAGE, executable="voice_node", parameters=parameters, **shared)]
+        * optional_voice,
         Node(
             package="rviz2",
             executable="rviz2",
@@ -74,7 +95,9 @@ def generate_launch_description():
     arguments = {
         "namespace": ("", "The namespace of the nodes, their topics and TF"),
         "global_tf": ("false", "true to read /tf and /tf_static even under a namespace"),
-        "params_file": (str(CONFIG / "ground.yaml"), "Parameters for all three nodes"),
+        "params_file": (str(CONFIG / "ground.yaml"), "Parameters for all the nodes"),
+        "voice": ("false", "true to listen; auto to go on even without a microphone"),
+        "segment": ("false", "true to make the cloud from depth and instance images"),
         "rviz": ("false", "true to start RViz"),
         **{name: ("", description) for name, (_, description) in PARAMETERS.items()},
         **{topic: (topic, f"Topic of {description}") for topic, description in TOPICS.items()},

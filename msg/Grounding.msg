@@ -5,6 +5,7 @@ string NOT_A_COMMAND="not_a_command"
 string NO_SCENE="no_scene"
 string INVALID="invalid"
 string CANCELLED="cancelled"
+string ANSWERED="answered"
 
 std_msgs/Header header  # stamped when the command came
 string text

@@ -60,30 +60,15 @@ def header(seconds=1.0, frame="map"):
 
 
 def map_message(made, frame="map"):
-    from nav_msgs.msg import MapMetaData, OccupancyGrid
+    from languagerefer_ros.messages import camera
 
-    from languagerefer_ros.messages.interfaces import pose
-
-    (height, width), (x, y, yaw) = made.cells.shape, made.origin
-    info = MapMetaData(
-        resolution=made.resolution, width=width, height=height, origin=pose(x, y, 0, yaw)
-    )
-    return OccupancyGrid(
-        header=header(0, frame), info=info, data=array.array("b", made.cells.tobytes())
-    )
+    return camera.map_message(made, header(0, frame))
 
 
 def tf_message(parent, child, motion, seconds=1.0):
-    from scipy.spatial.transform import Rotation
+    from languagerefer_ros.messages.camera import mount_message
 
-    from languagerefer_ros import Pose2D
-    from languagerefer_ros.messages.inputs import transform_message
-
-    message = transform_message(child, Pose2D(*motion[:2, 3]), header(seconds, parent))
-    transform = message.transforms[0].transform
-    transform.translation.z, q = float(motion[2, 3]), transform.rotation
-    q.x, q.y, q.z, q.w = Rotation.from_matrix(motion[:3, :3]).as_quat().tolist()
-    return message
+    return mount_message(child, motion, header(seconds, parent))
 
 
 def repacked(

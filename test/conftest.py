@@ -33,7 +33,7 @@ def grounder():
 
 @pytest.fixture(scope="session")
 def room():
-    from languagerefer_ros.demo.room import furnished_room
+    from languagerefer_ros.simulation.room import furnished_room
 
     return furnished_room()
 
@@ -42,6 +42,14 @@ def room():
 def labelled(room, labeler):
     scene = labeler.label(room)
     return replace(scene, objects=[replace(item, points=None) for item in scene.objects])
+
+
+@pytest.fixture(scope="session")
+def voice():
+    pytest.importorskip("piper")
+    from languagerefer_ros.speech.piper_voice import Voice
+
+    return Voice()
 
 
 @pytest.fixture(scope="session")

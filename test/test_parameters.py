@@ -45,8 +45,13 @@ def table_rows():
     for name, field in declared.items():
         nodes = [node.removesuffix("_node") for node, kind in NODES.items() if hasattr(kind, name)]
         default = f"`{field.default}`" if field.default else "empty"
-        where = "all" if len(nodes) == len(NODES) else ", ".join(nodes)
-        cells = f"`{name}`", where, default, allowed(field), field.metadata["description"]
+        cells = (
+            f"`{name}`",
+            ", ".join(nodes),
+            default,
+            allowed(field),
+            field.metadata["description"],
+        )
         yield f"| {' | '.join(cells)} |"
 
 

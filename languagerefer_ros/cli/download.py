@@ -1,9 +1,22 @@
 """`languagerefer download`"""
 
 from argparse import Namespace
+from importlib.util import find_spec
 
-from languagerefer_ros.grounding.text import distilbert_folder
+from languagerefer_ros.grounding.grounder import Grounder
+from languagerefer_ros.hub import ASSETS
 
 
-def run(_: Namespace) -> None:
-    print(f"DistilBERT is in {distilbert_folder()}")
+def run(args: Namespace) -> None:
+    grounder = Grounder.load("cpu")
+    print(f"DistilBERT is in {grounder.encoder.folder}, and runs on {grounder.model.engine}.")
+    if not args.no_voice and find_spec("faster_whisper"):
+        from languagerefer_ros.speech.whisper import converted
+
+        print(f"Whisper is in {converted()}.")
+    if not args.no_voice and find_spec("piper"):
+        from languagerefer_ros.speech.piper_voice import Voice
+
+        Voice()
+        print("Piper's voice is there too.")
+    print(f"For a robot without a network, copy {ASSETS.parents[1]} to it.")

@@ -5,7 +5,7 @@ import math
 from argparse import Namespace
 from functools import partial
 
-from languagerefer_ros.grounding.grounder import Grounder
+from languagerefer_ros.cli.sources import load_grounder
 from languagerefer_ros.labeling.labeler import Labeler
 from languagerefer_ros.training.evaluation import Trial, evaluate_grounder, evaluate_labeler
 
@@ -21,14 +21,15 @@ def run(args: Namespace) -> None:
         turn,
         tuple(args.shift),
         args.every,
+        args.viewpoints,
         args.without,
+        args.objects,
     )
     load_labeler = partial(Labeler.load, args.device, weights=args.weights)
     if args.set == "labeler":
         figures = evaluate_labeler(trial, load_labeler())
     else:
-        grounder = Grounder.load(args.device, weights=args.weights, distilbert=args.distilbert)
-        figures = evaluate_grounder(trial, grounder, load_labeler)
+        figures = evaluate_grounder(trial, load_grounder(args), load_labeler)
     if args.json:
         print(
             json.dumps(

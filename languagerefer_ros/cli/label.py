@@ -4,34 +4,8 @@ import json
 import math
 from argparse import Namespace
 
-from languagerefer_ros.cli.replay import model_options
-from languagerefer_ros.errors import InputError
-from languagerefer_ros.labeling.labeler import Labeler
-from languagerefer_ros.parameters import NODES
-from languagerefer_ros.replay.bag import is_bag, read_bag
-from languagerefer_ros.replay.player import Player
-from languagerefer_ros.scene.files import load_scene, save_scene
-from languagerefer_ros.scene.objects import Scene
-from languagerefer_ros.scene.scans import is_scan, load_scan
-
-
-def labelled_scene(args: Namespace) -> Scene:
-    """The scene that `args.scene` holds or shows, with a label for every object."""
-    if is_bag(args.scene):
-        field = {"instance_field": args.instance_field} if args.instance_field else {}
-        player = Player(dict.fromkeys(NODES, model_options(args) | field))
-        scene = player.watch(read_bag(args.scene))
-        if not scene.objects:
-            raise InputError(f"{args.scene} shows no objects. {player.perception.status}")
-        return scene
-    scene = (
-        load_scan(args.scene, args.instance_field, args.up)
-        if is_scan(args.scene)
-        else load_scene(args.scene)
-    )
-    if all(item.label for item in scene.objects):
-        return scene
-    return Labeler.load(args.device, weights=args.weights).label(scene)
+from languagerefer_ros.cli.sources import labelled_scene
+from languagerefer_ros.scene.files import save_scene
 
 
 def run(args: Namespace) -> None:

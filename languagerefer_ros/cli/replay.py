@@ -2,20 +2,14 @@
 
 from argparse import Namespace
 from itertools import chain, islice
-from typing import Any
 
 from languagerefer_ros.cli.results import show
+from languagerefer_ros.cli.sources import model_options
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.parameters import NODES
 from languagerefer_ros.replay.bag import read_bag
 from languagerefer_ros.replay.parameter_files import read_parameter_file
 from languagerefer_ros.replay.player import Player
-
-
-def model_options(args: Namespace) -> dict[str, Any]:
-    """The parameters that the command line overrides."""
-    given = {name: getattr(args, name) for name in ("device", "weights", "distilbert")}
-    return {name: value for name, value in given.items() if value not in (None, "auto")}
 
 
 def run(args: Namespace) -> None:

@@ -3,47 +3,63 @@
 from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from languagerefer_ros.errors import InputError
+from languagerefer_ros.models import SHIPPED
 from languagerefer_ros.training.added_classes import add_classes
 from languagerefer_ros.training.fusion import train_fusion
 from languagerefer_ros.training.labeler import train_context, train_shape
 from languagerefer_ros.training.loop import Run
+from languagerefer_ros.training.out_of_fold import train_guesses
 from languagerefer_ros.training.reference import train_reference
 
 # What trains each model, and for how many steps the shipped one was trained.
 RECIPES: dict[str, tuple[Callable[[Run], None], int]] = {
-    "shape": (train_shape, 9000),
-    "context": (train_context, 6000),
-    "context_2": (partial(train_context, member=1), 8000),
+    "shape": (train_shape, 13000),
+    "context": (train_context, 8500),
+    "context_2": (partial(train_context, member=1), 10500),
     "fusion": (train_fusion, 0),
-    "reference": (train_reference, 8000),
+    "guesses": (train_guesses, 1500),
+    "reference": (train_reference, 14000),
 }
-GROUPS = {
-    "labeler": ("shape", "context", "context_2", "fusion"),
-    "all": tuple(RECIPES),
-    "classes": (),
-}
+GROUPS = {"labeler": ("shape", "context", "context_2", "fusion"), "all": tuple(RECIPES)}
+FINE_TUNING_STEPS, FINE_TUNING_RATE = 300, 0.1
+PAPER_STEPS = 40_000  # 50 epochs of Nr3D
 
 
 def run(args: Namespace) -> None:
+    option = "weights"
     if args.model == "classes":
         if not args.examples:
             raise InputError("`train classes` needs --examples")
-        print(
-            f"Added: {', '.join(add_classes(args.examples, args.output, args.weights, args.seed))}"
-        )
-    for name in GROUPS.get(args.model, (args.model,)):
-        train, steps = RECIPES[name]
-        train(
-            Run(
-                args.data,
-                args.output,
-                args.steps or steps,
-                args.seed,
-                args.device,
-                args.distilbert,
-                args.furniture,
-            )
-        )
-    print(f"The weights are in {args.output}. Use them with --weights, or the parameter `weights`.")
+        added = add_classes(args.examples, args.output, args.weights, args.seed)
+        print(f"Added: {', '.join(added)}")
+    elif args.model == "paper":
+        from languagerefer_ros.training.paper import Recipe, train_paper
+
+        recipe = Recipe(args.losses, args.true_labels, args.orientation, args.batch)
+        train_paper(_run(args, PAPER_STEPS), recipe)
+        option = "model"
+    else:
+        for name in GROUPS.get(args.model, (args.model,)):
+            train, steps = RECIPES[name]
+            train(_run(args, steps))
+    print(
+        f"The weights are in {args.output}. Use them with --{option}, or the parameter `{option}`."
+    )
+
+
+def _run(args: Namespace, steps: int) -> Run:
+    return Run(
+        args.data,
+        args.output,
+        args.steps or (FINE_TUNING_STEPS if args.fine_tune else steps),
+        args.seed,
+        args.device,
+        args.distilbert,
+        args.furniture,
+        Path(args.weights or SHIPPED) if args.fine_tune else None,
+        args.rate or (FINE_TUNING_RATE if args.fine_tune else 1.0),
+        tuple(args.sentences),
+    )

@@ -1,7 +1,7 @@
 """What the grounder says about a sentence."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
 from languagerefer_ros.scene.objects import SceneObject
@@ -14,7 +14,8 @@ class Status(str, Enum):
     NOT_A_COMMAND = "not_a_command"
     NO_SCENE = "no_scene"
     INVALID = "invalid"
-    CANCELLED = "cancelled"  # only a conversation gives this one
+    CANCELLED = "cancelled"  # only a conversation gives this one and the next
+    ANSWERED = "answered"
 
     def __str__(self) -> str:
         return self.value
@@ -47,6 +48,7 @@ class Answer:
     message: str
     candidates: tuple[Candidate, ...] = ()  # best first, whatever the status
     viewpoint: Viewpoint = NO_VIEWPOINT
+    similar: tuple[SceneObject, ...] = field(default=(), compare=False)  # of the class asked for
 
     @property
     def target(self) -> SceneObject | None:

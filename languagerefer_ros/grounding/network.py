@@ -85,9 +85,13 @@ class ReferenceModel(nn.Module):
         self.score = nn.Sequential(nn.LayerNorm(width), mlp(width, width, 2))
 
     def forward(self, sentences: Sentences, rooms: Rooms, rows: Tensor, views: Tensor) -> Scores:
-        """Score sentence and room number `rows[k]` in view `views[k]`, for each k."""
-        mask, batch = sentences.mask, torch.arange(len(rooms.boxes), device=rows.device)
-        text = self._text(sentences)  # (batch, tokens, width)
+        """Score sentence and room number `rows[k]` in view `views[k]`, for each k.
+
+        A lone sentence serves every room.
+        """
+        batch = torch.arange(rooms.boxes.shape[0], device=rows.device)
+        text = self._text(sentences).expand(batch.shape[0], -1, -1)  # (batch, tokens, width)
+        mask = sentences.mask.expand(batch.shape[0], -1)
         matches, rivals = features.word_matches(rooms, sentences), features.rivalry(rooms)
         known = torch.cat([features.object_features(rooms, rivals), matches.amax(2) * 3], -1)
         labels = rooms.labels @ self.label(rooms.label_vectors.flatten(1) * WORD_SCALE)

@@ -1,13 +1,17 @@
 """What the robot says about an answer. Nothing here changes the answer."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
 
-from languagerefer_ros.grounding.answer import Candidate
-from languagerefer_ros.scene.objects import Scene, SceneObject
+import numpy as np
 
-NOT_A_COMMAND = 'That does not sound like a place to go. Try "go to the chair by the window".'
+from languagerefer_ros.grounding.answer import Candidate
+from languagerefer_ros.scene.names import plural
+from languagerefer_ros.scene.objects import STRUCTURE_LABELS, UNKNOWN_LABEL, Scene, SceneObject
+
+NOT_A_COMMAND = "That does not sound like a place to go."
 NO_SCENE = "I have not seen any objects yet."
 UNLABELLED = "No object has a label. Pass the scene through Labeler first."
 
@@ -24,17 +28,29 @@ _NOT_THINGS = re.compile(
 
 def grounded(target: SceneObject, scene: Scene, by_heading: bool) -> str:
     """`by_heading` says that the answer rests on which way somebody faces."""
-    whose = ", as you see it" if scene.speaker else ", as I see it"
-    return f"You mean the {target.name} at {_place(target)}{whose * by_heading}."
+    whose = " as you see it" if scene.speaker else " as I see it"
+    return f"OK, the {target.name}{_landmark(target, scene)}{whose * by_heading}."
+
+
+def _landmark(target: SceneObject, scene: Scene) -> str:
+    """Where it has rivals, the largest thing beside it, so that a mistake is noticed early."""
+    if sum(item.label == target.label for item in scene.objects) < 2:
+        return ""
+    beside = [
+        item
+        for item in scene.objects
+        if math.dist(item.center, target.center) < 3
+        and item.name not in (*STRUCTURE_LABELS, UNKNOWN_LABEL, target.name)
+        and item.distances(np.array([target.center[:2]]))[0] < max(target.size[:2]) / 2 + 0.5
+    ]
+    return f" by the {max(beside, key=lambda item: max(item.size)).name}" if beside else ""
 
 
 def ambiguous(candidates: Sequence[Candidate]) -> str:
     likely = [c.object for c in candidates if c.probability >= candidates[0].probability / 5]
     if len(likely) > 1:
-        question = f"Which one do you mean? {_counted(likely).capitalize()} could fit."
-    else:
-        question = f"Do you mean the {likely[0].name} at {_place(likely[0])}? I am not sure."
-    return f"{question} Please say it again, with what it is near."
+        return f"Which one do you mean? {_counted(likely).capitalize()} could fit."
+    return f"I am not sure that you mean the {likely[0].name}. What is it near?"
 
 
 def things_named(text: str) -> list[str]:
@@ -49,19 +65,6 @@ def not_found(unseen: Sequence[str], similar: Sequence[SceneObject]) -> str:
     return f"I have not seen {missing}.{offer}"
 
 
-def _place(item: SceneObject) -> str:
-    x, y = (round(value, 1) + 0.0 for value in item.center[:2])  # never -0.0
-    return f"({x}, {y})"
-
-
 def _counted(objects: Sequence[SceneObject]) -> str:
     counts = Counter(item.name for item in objects).most_common(3)
-    return " and ".join(f"{n} {_plural(name)}" if n > 1 else f"one {name}" for name, n in counts)
-
-
-def _plural(name: str) -> str:
-    if name.endswith(("ch", "sh", "x", "ss")):
-        return f"{name}es"
-    if name.endswith("lf"):
-        return f"{name[:-1]}ves"
-    return name if name.endswith("s") else f"{name}s"
+    return " and ".join(f"{n} {plural(name)}" if n > 1 else f"one {name}" for name, n in counts)

@@ -19,9 +19,10 @@ from languagerefer_ros.scene.room import RoomFrame, footprint
 from languagerefer_ros.scene.walls import Walls, is_in_wall
 
 AGENT_REACH = 6.0  # metres outside a room, past which an agent is drawn in to that distance
+LEAST_ROOMS, NEARLY_AS_MANY = 8, 0.25  # rooms always read, and words by which others may fall short
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Room:
     rows: Array  # of the scene's objects
     frame: RoomFrame
@@ -51,6 +52,9 @@ class Building:
             _room(scene, rows, labels[rows], weights[rows])
             for rows in neighbourhoods(scene.objects, scene.map)
         ]
+        self._holds = np.zeros((len(self.rooms), len(names)))  # how surely each room has each label
+        for holds, room in zip(self._holds, self.rooms, strict=True):
+            np.maximum.at(holds, room.layout.labels, np.sqrt(room.layout.weights))
         self._places = np.array([item.center[:2] for item in scene.objects])
         # What parts a small scene may be a closet or a screen, so it is also read as one room.
         undivided = len(self.rooms) > 1 and could_be_one_room(self._places)
@@ -69,6 +73,15 @@ class Building:
             and len(mine.objects) == len(scene.objects)
             and all(map(operator.is_, mine.objects, scene.objects))
         )
+
+    def rooms_for(self, words: Tensor) -> list[Room]:
+        """The rooms that hold the most of what these words (tokens, width) name."""
+        if len(self.rooms) <= LEAST_ROOMS:
+            return self.rooms
+        matches = (self.vocabulary @ words.T).amax(1).clamp(min=0).square().cpu().numpy()
+        named = np.array([(holds[:, None] * matches).max(axis=0).sum() for holds in self._holds])
+        least = min(np.sort(named)[-LEAST_ROOMS], named.max() - NEARLY_AS_MANY)
+        return [self.rooms[index] for index in np.flatnonzero(named >= least)]
 
     def room_at(self, pose: Pose2D | None) -> int | None:
         """The room whose objects are nearest without a wall between. A lone room is always it."""

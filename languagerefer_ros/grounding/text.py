@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import torch
-from huggingface_hub import snapshot_download, try_to_load_from_cache
+from safetensors import safe_open
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 from torch.nn.utils.rnn import pad_sequence
 
 from languagerefer_ros.errors import InputError, ModelError
-from languagerefer_ros.grounding.inputs import Sentences
+from languagerefer_ros.hub import hub_folder
 from languagerefer_ros.limits import MAX_CHARACTERS, MAX_TOKENS
 
 HUB_NAME = "distilbert/distilbert-base-uncased"
@@ -25,69 +27,64 @@ WIDTH = 768
 
 
 def distilbert_folder(folder: str | Path | None = None) -> Path:
-    """The user's folder, or else the hub's copy. The network is asked only if none is cached."""
+    """The user's folder, or else the hub's copy."""
     if folder:
         path = Path(folder).expanduser()
         if missing := [name for name in FILES if not (path / name).is_file()]:
             raise ModelError(f"The DistilBERT folder {path} lacks {', '.join(missing)}.")
         return path
-    cached = [try_to_load_from_cache(HUB_NAME, name, revision=REVISION) for name in FILES]
-    if all(isinstance(path, str) for path in cached):
-        return Path(str(cached[0])).parent
-    try:
-        return Path(snapshot_download(HUB_NAME, revision=REVISION, allow_patterns=list(FILES)))
-    except Exception as error:  # the hub raises its HTTP client's errors as well as its own
-        raise ModelError(
-            f"DistilBERT is not cached, and the hub did not serve it ({type(error).__name__})."
-            " Run `languagerefer download` with a network, or name a folder with `distilbert`."
-        ) from error
+    return hub_folder(HUB_NAME, FILES, REVISION)
 
 
-class TextEncoder(nn.Module):
-    words: Tensor
+class TextEncoder:
+    def __init__(
+        self, folder: str | Path | None = None, device: torch.device | str = "cpu"
+    ) -> None:
+        self.folder, self.device = distilbert_folder(folder), torch.device(device)
+        self.tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
+        stored: Any = safe_open(self.folder / "model.safetensors", "pt")
+        name = next(key for key in stored.keys() if key.endswith("word_embeddings.weight"))  # noqa: SIM118
+        self.embeddings: Tensor = stored.get_tensor(name).float().to(device)
+        self._mean = self.embeddings.mean(0)
 
-    def __init__(self, folder: str | Path | None = None) -> None:
-        super().__init__()
-        path = distilbert_folder(folder)
-        from transformers import DistilBertModel, logging  # seconds, so only once it is needed
+    @cached_property
+    def bert(self) -> nn.Module:
+        from transformers import DistilBertModel, logging  # seconds, which an export spares
 
         logging.set_verbosity_error()  # it would list the layers that we leave out
         logging.disable_progress_bar()
-        self.tokenizer = Tokenizer.from_file(str(path / "tokenizer.json"))
-        self.bert = DistilBertModel.from_pretrained(path, n_layers=LAYERS, use_safetensors=True)
-        self.bert.eval().requires_grad_(False)
-        table = self.bert.get_input_embeddings().weight
-        # Centred, the embeddings' cosines tell related words from unrelated ones.
-        self.register_buffer("words", normalize(table - table.mean(0)), persistent=False)
+        bert = DistilBertModel.from_pretrained(self.folder, n_layers=LAYERS, use_safetensors=True)
+        return bert.eval().requires_grad_(False).to(self.device)
+
+    def words(self, tokens: Tensor) -> Tensor:
+        """Unit embeddings. Centred, their cosines tell related words from unrelated ones."""
+        return normalize(self.embeddings[tokens] - self._mean, dim=-1)
 
     def tokenize(self, texts: Sequence[str]) -> list[list[int]]:
-        return [encoding.ids for encoding in self.tokenizer.encode_batch(list(texts))]
+        return [self.tokenizer.encode(text).ids for text in texts]
 
-    def command_tokens(self, text: str) -> list[int]:
+    def checked(self, text: str) -> str:
+        """A command in plain characters, unless it is empty or too long."""
         if len(text) > MAX_CHARACTERS:
             raise InputError(
                 f"The command is too long: the limit is {MAX_CHARACTERS:,} characters."
             )
         # Word processors and phones curl the apostrophe in "don't".
         plain = unicodedata.normalize("NFKC", text).replace("\u2019", "'")
-        (tokens,) = self.tokenize([plain.encode(errors="ignore").decode()])
+        plain = plain.encode(errors="ignore").decode()
+        (tokens,) = self.tokenize([plain])
         if len(tokens) == 2:
             raise InputError("The command is empty.")
         if len(tokens) > MAX_TOKENS:
             raise InputError(f"The command is too long: the limit is {MAX_TOKENS} word pieces.")
-        return tokens
-
-    def read(self, tokens: Sequence[int]) -> Sentences:
-        batch = self.padded([tokens])
-        return Sentences(self(batch), self.words[batch], batch != 0)
+        return plain
 
     def padded(self, sentences: Sequence[Sequence[int]]) -> Tensor:
         """Token ids (batch, tokens), filled with zeros."""
         rows = [torch.tensor(tokens, dtype=torch.long) for tokens in sentences]
-        return pad_sequence(rows, batch_first=True).to(self.words.device)
+        return pad_sequence(rows, batch_first=True).to(self.device)
 
-    @torch.no_grad()
-    def forward(self, tokens: Tensor) -> Tensor:
+    def features(self, tokens: Tensor) -> Tensor:
         """Features (batch, tokens, WIDTH) of padded token ids."""
         return self.bert(tokens, attention_mask=tokens != 0).last_hidden_state
 
@@ -95,5 +92,10 @@ class TextEncoder(nn.Module):
         """Unit vectors (labels, 2, WIDTH): of the whole label, and of its last word."""
         phrases = [phrase for label in labels for phrase in (label, label.split()[-1])]
         tokens = self.padded([ids[1:-1] or ids for ids in self.tokenize(phrases)])
-        summed = (self.words[tokens] * (tokens != 0)[..., None]).sum(1)
+        summed = (self.words(tokens) * (tokens != 0)[..., None]).sum(1)
         return normalize(summed).reshape(len(labels), 2, WIDTH)
+
+    def likeness(self, names: Sequence[str], labels: Sequence[str]) -> Tensor:
+        """Cosines (names, labels), by the whole or by the last word, whichever is more alike."""
+        said, seen = self.label_vectors([*names, *labels]).split([len(names), len(labels)])
+        return torch.einsum("nkd,lkd->nlk", said, seen).amax(-1)

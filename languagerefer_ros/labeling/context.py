@@ -31,6 +31,7 @@ def pair_features(boxes: Tensor, colors: Tensor) -> Tensor:
 class ContextNetwork(nn.Module):
     def __init__(self, classes: list[str], width: int = 128, layers: int = 3) -> None:
         super().__init__()
+        self.classes = classes
         self.config = {"classes": classes, "width": width, "layers": layers}
         self.box = mlp(BOX_FEATURES + 2, 2 * width, width)
         self.pair = mlp(PAIR_FEATURES, 32, 16)

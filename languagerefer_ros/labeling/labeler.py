@@ -26,7 +26,7 @@ from languagerefer_ros.scene.room import MIN_POINTS, RoomFrame
 
 TURNS = 4  # each network sees the room at every quarter turn, and the answers are averaged
 FRONT_CONFIDENCE = 0.6
-FRONT_SHARE = 0.1  # of a class's training objects must have a front, or it has none
+FRONT_SHARE = 0.03  # of a class's training objects must have a front, or it has none
 LEAST_SCORE = 0.002
 _BATCH = 16
 

@@ -40,17 +40,30 @@ def read_detections(message: Any, class_names: Sequence[str]) -> tuple[list[Dete
             size = _size(box)
         except InputError as error:
             problems.append(f"The box of detection {name or number} is left out: {error}.")
-        scores: dict[str, float] = {}
-        for hypothesis in (result.hypothesis for result in results):
-            if (label := _label(hypothesis.class_id.strip(), class_names)) is None:
-                problems.append(
-                    f"The parameter class_names has no name for class {hypothesis.class_id}."
-                )
-            elif label and 0 <= hypothesis.score < math.inf:
-                scores[label] = max(scores.get(label, 0.0), hypothesis.score)
-        whole = str(int(name.partition(".")[0])) if _NUMBER.fullmatch(name) else name
-        detections.append(Detection(whole, pose, size, _as_probabilities(scores)))
+        scores, unnamed = read_scores(results, class_names)
+        problems += unnamed
+        detections.append(Detection(read_id(name), pose, size, scores))
     return detections, list(dict.fromkeys(problems))[:3]
+
+
+def read_id(name: str) -> str:
+    """A number in its one spelling, so that it finds its instance."""
+    name = name.strip()
+    return str(int(name.partition(".")[0])) if _NUMBER.fullmatch(name) else name
+
+
+def read_scores(results: Any, class_names: Sequence[str]) -> tuple[dict[str, float], list[str]]:
+    """A detection's labels as probabilities, and what was wrong with any."""
+    scores: dict[str, float] = {}
+    problems = []
+    for hypothesis in (result.hypothesis for result in results):
+        if (label := _label(hypothesis.class_id.strip(), class_names)) is None:
+            problems.append(
+                f"The parameter class_names has no name for class {hypothesis.class_id}."
+            )
+        elif label and 0 <= hypothesis.score < math.inf:
+            scores[label] = max(scores.get(label, 0.0), hypothesis.score)
+    return _as_probabilities(scores), problems
 
 
 def _size(box: Any) -> Array:

@@ -1,31 +1,26 @@
-"""Our own ROS messages, to and from the core's types.
-
-Every number passes through `float`: rclpy silently corrupts an int or a float32 in a float64 field.
-"""
+"""Our own ROS messages, to and from the core's types."""
 
 import math
 from typing import Any
 
-from geometry_msgs.msg import Point, Pose, PoseStamped, Quaternion, Vector3
+from geometry_msgs.msg import Point, PoseStamped, Vector3
 from std_msgs.msg import Header
 
 from languagerefer_ros import msg
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding.answer import Answer, Candidate, Status, Viewpoint
+from languagerefer_ros.messages import plain
 from languagerefer_ros.messages.basics import frame_name, xyz
 from languagerefer_ros.navigation.drive import Report
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 
 
 def pose(x: float, y: float, z: float, yaw: float) -> Any:
-    return Pose(
-        position=Point(x=float(x), y=float(y), z=float(z)),
-        orientation=Quaternion(z=math.sin(yaw / 2), w=math.cos(yaw / 2)),
-    )
+    return plain.to_ros(plain.pose(x, y, z, yaw))
 
 
 def vector(x: float, y: float, z: float) -> Any:
-    return Vector3(x=float(x), y=float(y), z=float(z))
+    return plain.to_ros(plain.vector(x, y, z))
 
 
 def goal_message(goal: Pose2D | None, header: Header) -> Any:
@@ -44,8 +39,8 @@ def object_message(item: SceneObject) -> Any:
     scores = sorted((item.label_scores or {}).items(), key=lambda score: -score[1])
     return msg.SceneObject(
         id=item.id,
-        center=pose(*item.center, 0.0).position,
-        size=vector(*item.size),
+        center=Point(x=item.center[0], y=item.center[1], z=item.center[2]),
+        size=Vector3(x=item.size[0], y=item.size[1], z=item.size[2]),
         yaw=item.yaw,
         label=item.label or "",
         label_scores=[msg.LabelScore(label=label, probability=p) for label, p in scores],

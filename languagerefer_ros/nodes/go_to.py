@@ -14,12 +14,12 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
 
 from languagerefer_ros.action import GoTo
+from languagerefer_ros.dialogue.stop_words import is_stop
 from languagerefer_ros.messages.interfaces import goal_message, read_answer
 from languagerefer_ros.navigation.drive import Halt, Outcome, Report
 from languagerefer_ros.nodes.drivers import Act
 from languagerefer_ros.nodes.stage_node import StageNode
 from languagerefer_ros.pipeline.motion import Motion
-from languagerefer_ros.pipeline.stop_words import is_stop
 from languagerefer_ros.srv import Ground
 
 GROUNDER_WAIT = 5.0  # seconds without its service

@@ -15,20 +15,21 @@ from std_msgs.msg import String
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding.answer import Answer, Status
 from languagerefer_ros.limits import MAX_CHARACTERS
-from languagerefer_ros.messages.interfaces import grounding_message, read_scene
+from languagerefer_ros.messages.interfaces import grounding_message, object_message, read_scene
 from languagerefer_ros.msg import Grounding, SceneObjectArray
 from languagerefer_ros.nodes.stage_node import StageNode
-from languagerefer_ros.nodes.worker import Worker
+from languagerefer_ros.nodes.worker import Result, Worker
 from languagerefer_ros.parameters import GrounderParameters
-from languagerefer_ros.pipeline.conversation import Conversation
+from languagerefer_ros.pipeline.conversation import Conversation, Utterance
 from languagerefer_ros.scene.objects import Scene
-from languagerefer_ros.srv import Ground
+from languagerefer_ros.srv import Ask, Ground
 
 if TYPE_CHECKING:
     from languagerefer_ros.grounding.grounder import Grounder
 
 SCENE_WAIT = 30.0  # seconds that a command waits for a labeler that is still starting
 STALE = 120.0  # a command that has waited longer would take everyone by surprise
+TOO_LATE = "That was too long ago. Please say it again."
 
 
 class GrounderNode(StageNode[GrounderParameters]):
@@ -50,13 +51,16 @@ class GrounderNode(StageNode[GrounderParameters]):
         )
         self.follow(String, "command", self._command, 100, events=True)
         self.create_service(Ground, "ground", self._serve, callback_group=ReentrantCallbackGroup())
+        self.create_service(Ask, "ask", self._ask, callback_group=ReentrantCallbackGroup())
         self._worker.load_models(self._load, self.settings.threads)
 
     def _load(self) -> str:
         from languagerefer_ros.grounding.grounder import Grounder
 
         self._grounder = Grounder.configured(self.settings)
-        return f"The grounder is ready, on {self._grounder.device}."
+        return (
+            f"The grounder is ready, on {self._grounder.device} with {self._grounder.model.engine}."
+        )
 
     def _set_scene(self, message: Any) -> None:
         try:
@@ -68,26 +72,35 @@ class GrounderNode(StageNode[GrounderParameters]):
     def _set_perception_status(self, message: Any) -> None:
         self._stage.perception_status = message.data
 
-    def _job(self, text: str) -> Callable[[], Answer]:
+    def _job(
+        self, text: str, respond: Callable[[Utterance, Grounder], Result]
+    ) -> Callable[[], Result]:
         utterance, heard = self._stage.hear(text, self.seconds()), time.monotonic()
 
-        def answer() -> Answer:
+        def job() -> Result:
             assert self._grounder is not None  # loading was the worker's first job
             while self._stage.awaits_scene(text) and time.monotonic() < heard + SCENE_WAIT:
                 time.sleep(0.02)
-            answer = self._stage.answer(utterance, self._grounder)
-            if answer.target and time.monotonic() > heard + STALE:
-                return Answer(
-                    Status.INVALID, "That was too long ago. Please say it again.", answer.candidates
-                )
-            return answer
+            return respond(utterance, self._grounder)
+
+        return job
+
+    def _timely(
+        self, text: str, respond: Callable[[Utterance, Grounder], Answer]
+    ) -> Callable[[], Answer]:
+        job, deadline = self._job(text, respond), time.monotonic() + STALE
+
+        def answer() -> Answer:
+            given = job()
+            if given.target and time.monotonic() > deadline:
+                return Answer(Status.INVALID, TOO_LATE, given.candidates)
+            return given
 
         return answer
 
     def _command(self, message: Any) -> None:
-        self._worker.submit(
-            self._job(message.data), partial(self._publish, message.data, self.header())
-        )
+        job = self._timely(message.data, self._stage.answer)
+        self._worker.submit(job, partial(self._publish, message.data, self.header()))
 
     def _publish(self, text: str, header: Any, answer: Answer) -> None:
         self._groundings.publish(grounding_message(text, answer, header))
@@ -97,8 +110,14 @@ class GrounderNode(StageNode[GrounderParameters]):
 
     async def _serve(self, request: Any, response: Any) -> Any:
         header = self.header()
-        answer = await self._worker.future(self._job(request.text))
+        answer = await self._worker.future(self._timely(request.text, self._stage.ground))
         response.grounding = grounding_message(request.text, answer, header)
+        return response
+
+    async def _ask(self, request: Any, response: Any) -> Any:
+        found = await self._worker.future(self._job(request.text, self._stage.ask))
+        response.answer, response.message = found.value, found.message
+        response.objects = [object_message(item) for item in found.objects]
         return response
 
     def problem(self) -> str:

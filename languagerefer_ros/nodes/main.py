@@ -22,6 +22,18 @@ def navigator_node() -> None:
     _run("navigator", "NavigatorNode")
 
 
+def voice_node() -> None:
+    _run("voice", "VoiceNode")
+
+
+def segment_node() -> None:
+    _run("segment", "SegmentNode")
+
+
+def simulator_node() -> None:
+    _run("simulator", "SimulatorNode")
+
+
 def _run(module: str, name: str) -> None:
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
@@ -38,6 +50,12 @@ def _run(module: str, name: str) -> None:
         getattr(import_module(f"languagerefer_ros.nodes.{module}"), name)().run(stopping)
     except (InputError, ModelError) as error:
         rclpy.logging.get_logger(f"{module}_node").fatal(str(error))
+        code = 1
+    except ModuleNotFoundError as error:
+        if module != "voice":
+            raise
+        hint = 'pip install "languagerefer_ros[voice]"'
+        rclpy.logging.get_logger("voice_node").fatal(f"The voice needs {error.name}: {hint}.")
         code = 1
     rclpy.shutdown()
     with contextlib.suppress(OSError):

@@ -12,29 +12,18 @@ from typing import IO, Any
 import rclpy
 from rclpy.signals import SignalHandlerOptions
 
-_WAYS_OUT = (
-    "ROS_STATIC_PEERS",
-    "ROS_DISCOVERY_SERVER",
-    "ROS_LOCALHOST_ONLY",
-    "FASTRTPS_DEFAULT_PROFILES_FILE",
-    "FASTDDS_DEFAULT_PROFILES_FILE",
-    "CYCLONEDDS_URI",
-)
+from languagerefer_ros.isolation import private_environment
 
 
 @contextlib.contextmanager
-def private_ros() -> Iterator[None]:
+def private_ros(domain: str = "") -> Iterator[None]:
     """rclpy on localhost, in a domain that is not the user's. Child processes follow."""
     before = dict(os.environ)
-    domains = [str(number) for number in range(60, 101)]
-    os.environ["ROS_DOMAIN_ID"] = secrets.choice(
-        [d for d in domains if d != before.get("ROS_DOMAIN_ID")]
-    )
-    for name in _WAYS_OUT:
-        os.environ.pop(name, None)
-    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-    if os.environ.get("ROS_DISTRO") == "humble":
-        os.environ["ROS_LOCALHOST_ONLY"] = "1"
+    others = [str(n) for n in range(60, 101) if str(n) != before.get("ROS_DOMAIN_ID")]
+    for name, value in private_environment(domain or secrets.choice(others)).items():
+        os.environ[name] = value
+        if not value:
+            del os.environ[name]
     rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
     try:
         yield

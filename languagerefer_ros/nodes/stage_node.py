@@ -1,137 +1,28 @@
-"""What the three nodes share: parameters, TF, diagnostics, and a clean end."""
+"""What the labeler, the grounder and the navigator share: TF, the map frame, and markers."""
 
-from __future__ import annotations
-
-import threading
-import time
-from collections.abc import Callable
-from dataclasses import fields
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import TypeVar
 
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
-from rcl_interfaces.msg import ParameterDescriptor
-from rclpy.clock import Clock, ClockType
-from rclpy.executors import SingleThreadedExecutor
-from rclpy.node import Node
 from std_msgs.msg import Header
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
-from languagerefer_ros.errors import InputError
 from languagerefer_ros.messages.markers import Markers
 from languagerefer_ros.messages.transforms import TransformBuffer
-from languagerefer_ros.nodes.subscriptions import LATCHED, Follower
-from languagerefer_ros.parameters import Parameters, allowed, from_values
+from languagerefer_ros.nodes.base_node import BaseNode
+from languagerefer_ros.nodes.subscriptions import LATCHED
+from languagerefer_ros.parameters import FrameParameters
 
-Settings = TypeVar("Settings", bound=Parameters)
+Settings = TypeVar("Settings", bound=FrameParameters)
 
 
-class StageNode(Node, Generic[Settings]):
+class StageNode(BaseNode[Settings]):
     def __init__(self, name: str, kind: type[Settings]) -> None:
-        super().__init__(name, automatically_declare_parameters_from_overrides=True)
-        self.settings = self._declared(kind)
+        super().__init__(name, kind)
         self.transforms, self.markers = TransformBuffer(), Markers()
-        self._followers: list[Follower] = []
-        self._spinner = SingleThreadedExecutor()
-        self._spinner.add_node(self)
-        self._reported = ""
-        self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
-
         self.marker_publisher = self.create_publisher(MarkerArray, "markers", LATCHED)
         self.follow(TFMessage, "tf", self.transforms.add, 100)
         self.follow(TFMessage, "tf_static", partial(self.transforms.add, static=True), 100)
-        self.every(0.1, self._follow_publishers)
-        self.every(1.0, self._diagnose)
 
-    def _declared(self, kind: type[Settings]) -> Settings:
-        given = {
-            name: p.value
-            for name, p in self.get_parameters_by_prefix("").items()
-            if p.value is not None
-        }
-        settings = from_values(kind, given)
-        for declared in fields(settings):
-            if self.has_parameter(declared.name):
-                self.undeclare_parameter(declared.name)
-            descriptor = ParameterDescriptor(
-                description=declared.metadata["description"],
-                additional_constraints=allowed(declared),
-                read_only=True,
-                dynamic_typing=True,  # so that 1 will do for 1.0
-            )
-            value = getattr(settings, declared.name)
-            value = list(value) or [""] if isinstance(value, tuple) else value
-            self.declare_parameter(declared.name, value, descriptor, ignore_override=True)
-        return settings
-
-    def follow(
-        self,
-        kind: type,
-        topic: str,
-        callback: Callable[[Any], None],
-        depth: int = 1,
-        *,
-        events: bool = False,
-    ) -> None:
-        def receive(message: Any) -> None:
-            try:
-                callback(message)
-            except InputError as error:
-                self.get_logger().warning(str(error), throttle_duration_sec=5.0)
-
-        self._followers.append(Follower(self, kind, topic, receive, depth, events=events))
-
-    def _follow_publishers(self) -> None:
-        for follower in self._followers:
-            follower.follow()
-
-    def every(self, period: float, callback: Callable[[], None]) -> None:
-        """A timer that runs even while simulated time stands still."""
-        self.create_timer(period, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
-
-    def header(self) -> Header:
-        return Header(stamp=self.get_clock().now().to_msg(), frame_id=self.settings.map_frame)
-
-    def seconds(self) -> float:
-        """ROS time; or steady time where use_sim_time is set and no clock has come."""
-        return float(self.get_clock().now().nanoseconds * 1e-9) or time.monotonic()
-
-    def problem(self) -> str:
-        """What keeps the node from working as it should; empty if nothing does."""
-        raise NotImplementedError
-
-    def _diagnose(self) -> None:
-        problem = self.problem()
-        if self.get_clock().now().nanoseconds == 0:
-            problem = f"{problem} use_sim_time is set, but nothing has come on /clock.".strip()
-        status = DiagnosticStatus(
-            level=DiagnosticStatus.WARN if problem else DiagnosticStatus.OK,
-            name=self.get_fully_qualified_name(),
-            message=problem or "Ready.",
-            hardware_id="languagerefer_ros",
-        )
-        self._diagnostics.publish(DiagnosticArray(header=self.header(), status=[status]))
-        self.report(problem)
-
-    def report(self, problem: str) -> None:
-        """Log a problem when it is new, and not again for each new number in it."""
-        gist = "".join(letter for letter in problem if not letter.isdigit())
-        if gist and gist != self._reported:
-            self.get_logger().warning(problem)
-        self._reported = gist
-
-    def run(self, stopping: threading.Event) -> None:
-        try:
-            self.spin_until(stopping.is_set)
-        finally:
-            self.finish()
-        self.destroy_node()
-
-    def spin_until(self, done: Callable[[], bool], timeout: float = float("inf")) -> None:
-        deadline = time.monotonic() + timeout
-        while not done() and time.monotonic() < deadline:
-            self._spinner.spin_once(0.1)
-
-    def finish(self) -> None:
-        """Last acts before the node goes."""
+    def header(self, frame: str = "") -> Header:
+        return super().header(frame or self.settings.map_frame)

@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from languagerefer_ros.asking.answers import OTHER_KIND, Finding, ask
+from languagerefer_ros.asking.questions import read_question, sounds_like_a_question
+from languagerefer_ros.dialogue.dialogue import Dialogue
+from languagerefer_ros.dialogue.follow_ups import follow_up
+from languagerefer_ros.dialogue.stop_words import is_stop
 from languagerefer_ros.errors import InputError, ModelError
 from languagerefer_ros.grounding.answer import Answer, Status
+from languagerefer_ros.limits import MAX_CHARACTERS
 from languagerefer_ros.messages.basics import frame_name, rigid_motion
 from languagerefer_ros.messages.maps import LatestMap
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import GrounderParameters
 from languagerefer_ros.pipeline.progress import NO_LABELER, SCENE_IS_COMING
-from languagerefer_ros.pipeline.stop_words import is_stop
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import Pose2D, Scene
 from languagerefer_ros.scene.occupancy import OccupancyMap
@@ -31,6 +37,7 @@ class Utterance:
     robot: Pose2D | None
     speaker: Pose2D | None
     map: OccupancyMap | None
+    time: float
 
     def placed_in(self, scene: Scene) -> Scene:
         return replace(scene, robot=self.robot, speaker=self.speaker, map=self.map)
@@ -40,6 +47,7 @@ class Conversation:
     def __init__(self, parameters: GrounderParameters, transforms: TransformBuffer) -> None:
         self._parameters, self._transforms = parameters, transforms
         self._speaker: tuple[Array, str, float] | None = None  # pose, frame, time of arrival
+        self.dialogue = Dialogue(parameters.question_lifetime)
         self.scene = Scene([])
         self.perception_status = NO_LABELER
         self.map = LatestMap(parameters.map_frame)
@@ -74,13 +82,38 @@ class Conversation:
                 speaker = pose_of(self._transforms.lookup(parameters.map_frame, frame) @ pose)
         with contextlib.suppress(InputError):
             grid = self.map.get(self._transforms)
-        return Utterance(text, robot, speaker, grid)
+        return Utterance(text, robot, speaker, grid, now)
 
     def answer(self, utterance: Utterance, grounder: Grounder) -> Answer:
+        """The next turn of the dialogue."""
+        text, scene = utterance.text, utterance.placed_in(self.scene)
+        # To an open question, "no" is an answer.
+        if is_stop(text) and not (self.dialogue.asks(utterance.time) and follow_up(text)):
+            self.dialogue.close_question()
+            return Answer(Status.CANCELLED, "Stopping.")
+        if len(text) <= MAX_CHARACTERS and read_question(text):
+            return self._explained(lambda: self.ask(utterance, grounder).answer)
+        answer = self._explained(
+            lambda: self.dialogue.respond(grounder, scene, text, utterance.time)
+        )
+        if answer.status is Status.NOT_A_COMMAND and sounds_like_a_question(text):
+            return replace(answer, message=OTHER_KIND)
+        return answer
+
+    def ground(self, utterance: Utterance, grounder: Grounder) -> Answer:
+        """A sentence on its own, which leaves the dialogue as it is."""
         if is_stop(utterance.text):
             return Answer(Status.CANCELLED, "Stopping.")
+        return self._explained(
+            lambda: grounder.ground(utterance.placed_in(self.scene), utterance.text)
+        )
+
+    def ask(self, utterance: Utterance, grounder: Grounder) -> Finding:
+        return ask(utterance.placed_in(self.scene), utterance.text, grounder.ground)
+
+    def _explained(self, job: Callable[[], Answer]) -> Answer:
         try:
-            answer = grounder.ground(utterance.placed_in(self.scene), utterance.text)
+            answer = job()
         except ModelError as error:
             return Answer(Status.INVALID, str(error))
         if answer.status is Status.NO_SCENE:

@@ -7,6 +7,8 @@ import math
 from collections import deque
 from dataclasses import replace
 
+from languagerefer_ros.dialogue.follow_ups import follow_up, is_refusal
+from languagerefer_ros.dialogue.stop_words import is_stop
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding.answer import Answer, Status
 from languagerefer_ros.messages.maps import LatestMap
@@ -14,10 +16,10 @@ from languagerefer_ros.messages.transforms import TransformBuffer, TransformErro
 from languagerefer_ros.navigation.drive import Drive, Halt, Outcome, Report
 from languagerefer_ros.navigation.goal import UnreachableError, choose_goal
 from languagerefer_ros.parameters import NavigatorParameters
-from languagerefer_ros.pipeline.stop_words import is_stop
 from languagerefer_ros.scene.geometry import wrap
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 from languagerefer_ros.scene.rigid import pose_of
+from languagerefer_ros.words import plain_words
 
 ARRIVAL_METRES, ARRIVAL_RADIANS = 0.3, 0.4  # a little wider than Nav2's own tolerances
 
@@ -35,7 +37,7 @@ class Motion:
         # Stops that the grounder has not yet come to, and the commands heard since the last.
         self._stops_ahead = 0
         self._since_stop: deque[str] = deque(maxlen=100)
-        self._last: tuple[str, float] | None = None  # the words that last set off a drive, and when
+        self._last: tuple[object, float] | None = None  # what last set off a drive, and when
         self._halted: Drive | None = None
         self.drive: Drive | None = None
         self.scene = Scene([])
@@ -63,14 +65,14 @@ class Motion:
 
     def grounded(self, text: str, answer: Answer, now: float) -> list[Output]:
         """The grounder's answer to a command. It answers in order, which needs no shared clock."""
-        if answer.status is Status.CANCELLED:
+        if answer.status is Status.CANCELLED or is_stop(text):
             heard, self._stops_ahead = self._stops_ahead > 0, max(self._stops_ahead - 1, 0)
             return [] if heard and self.drive in (None, self._halted) else self.stop(text)
-        if answer.target is None:
-            return []
+        if answer.target is None:  # after "no, the other one", a question must not leave it driving
+            return self.stop(text) if self.drive and is_refusal(text) else []
         if self._stops_ahead and text not in self._since_stop:
             return self.go(0, text, answer.target)
-        words = " ".join(text.lower().split())
+        words = plain_words(text), answer.target.id if follow_up(text) else ""
         if (
             self._last
             and self._last[0] == words

@@ -93,7 +93,8 @@ class Pairing:
             # A stream that has always come alone need not wait.
             alone = len(self._stamps) == 1 and self._heard[kind] >= MOST_WAITING - 2
             for frame in list(frames):
-                usable = frame.boxes is not None or self._segmented(frame)
+                # Boxes whose own cloud was dropped would be taken for the objects' whole extent.
+                usable = self._exact <= 0 if frame.cloud is None else self._segmented(frame)
                 if usable and (
                     alone or now - frame.arrived >= PARTNER_WAIT or len(frames) == MOST_WAITING
                 ):

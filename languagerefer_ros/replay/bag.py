@@ -16,6 +16,11 @@ INPUTS = {
     "segmented_cloud": "sensor_msgs/msg/PointCloud2",
     "detections": "vision_msgs/msg/Detection3DArray",
     "boxes": "vision_msgs/msg/BoundingBox3DArray",
+    "depth": "sensor_msgs/msg/Image",
+    "camera_info": "sensor_msgs/msg/CameraInfo",
+    "instances": "sensor_msgs/msg/Image",
+    "detections_2d": "vision_msgs/msg/Detection2DArray",
+    "color": "sensor_msgs/msg/Image",
     "command": "std_msgs/msg/String",
     "speaker_pose": "geometry_msgs/msg/PoseStamped",
     "map": "nav_msgs/msg/OccupancyGrid",
@@ -91,9 +96,9 @@ def _choose(connections: list[Connection], topics: dict[str, str]) -> dict[tuple
                 f"{name} may be any of {', '.join(found)}. Choose with --topic {name}={found[0]}."
             )
         chosen |= {(topic, kind): name for topic in found}
-    if not {"segmented_cloud", "detections", "boxes"} & set(chosen.values()):
+    if not {"segmented_cloud", "detections", "boxes", "instances"} & set(chosen.values()):
         raise InputError(
             "the bag shows no objects: it has no PointCloud2,"
-            " Detection3DArray or BoundingBox3DArray"
+            " Detection3DArray, BoundingBox3DArray or `instances` image"
         )
     return chosen

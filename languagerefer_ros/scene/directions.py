@@ -24,3 +24,13 @@ def off_direction(offsets: Array, front_yaw: float, direction: str) -> Array:
     wanted = front_yaw + DIRECTIONS.index(direction) * math.pi / 4
     bearing = np.arctan2(offsets[..., 1], offsets[..., 0])
     return np.abs((np.degrees(bearing - wanted) + 180) % 360 - 180)
+
+
+def direction_of(offset: Array, front_yaw: float) -> str:
+    """The one of `DIRECTIONS` in whose 45 degrees an offset from the thing lies."""
+    return min(DIRECTIONS, key=lambda name: float(off_direction(offset, front_yaw, name)))
+
+
+def compass(yaw: float) -> str:
+    """As in ROS, east is +x and north is +y."""
+    return ("east", "north", "west", "south")[round(yaw / (math.pi / 2)) % 4]

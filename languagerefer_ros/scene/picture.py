@@ -42,7 +42,7 @@ def save_picture(path: Path, panels: Sequence[Panel]) -> None:
     rows, side = math.ceil(len(panels) / columns), 9.0 if len(panels) == 1 else 5.6
     figure = Figure(figsize=(side * columns, side * rows + 0.4), layout="constrained")
     for number, panel in enumerate(panels, 1):
-        _draw(figure.add_subplot(rows, columns, number), panel)
+        draw(figure.add_subplot(rows, columns, number), panel)
     if any(panel.candidates for panel in panels):
         legend = [Patch(color=color, label=name) for name, color in _COLORS.items()]
         figure.legend(handles=legend, loc="outside lower center", ncols=len(legend), frameon=False)
@@ -52,7 +52,7 @@ def save_picture(path: Path, panels: Sequence[Panel]) -> None:
         raise InputError(f"cannot save {path}: {error}") from None
 
 
-def _draw(axes: Axes, panel: Panel) -> None:
+def draw(axes: Axes, panel: Panel) -> None:
     objects = [item for item in panel.scene.objects if item.name not in ("floor", "ceiling")]
     for item in sorted(objects, key=lambda item: item.top if item.name != "wall" else -math.inf):
         fill = np.array(item.color or (190, 190, 190)) / 255 * 0.55 + 0.45

@@ -1,6 +1,5 @@
 """Segmented scans in the files that people have: PLY, PCD, a folder of them, or ScanNet's."""
 
-import json
 import re
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from languagerefer_ros.scene.geometry import Array, evenly
 from languagerefer_ros.scene.objects import Scene, SceneObject
 from languagerefer_ros.scene.point_files import SUFFIXES, PointFile, point_files, read_points
 from languagerefer_ros.scene.room import room_heading
+from languagerefer_ros.scene.scannet import read_scan
 from languagerefer_ros.scene.sighting import (
     LEAST_POINTS,
     Body,
@@ -45,8 +45,8 @@ def load_scan(path: Path, instance_field: str | None = None, up: str = "z") -> S
     if not path.is_dir():
         file = read_points(path)
         clouds = by_instance(file.points, _instances(file, path, instance_field))
-    elif aggregations := sorted(path.glob("*.aggregation.json")):
-        clouds = _scannet(aggregations[0])
+    elif any(path.glob("*.aggregation.json")):
+        clouds = {name: points for name, (points, _) in read_scan(path).items()}
     else:
         files = point_files(path)
         refuse_above(MAX_OBJECTS, len(files), "files")
@@ -103,30 +103,3 @@ def _instances(file: PointFile, path: Path, name: str | None) -> Array:
     # Where -1 marks the unassigned, objects are counted from 0.
     assigned: Array = numbers > (-1 if (numbers < 0).any() else 0)
     return np.where(assigned, numbers, -1)
-
-
-def _scannet(aggregation: Path) -> dict[str, Array]:
-    """In the frame of the scan's axisAlignment, where it has one."""
-    folder, scan = aggregation.parent, re.split(r"_vh_|\.", aggregation.name)[0]
-    points = read_points(folder / f"{scan}_vh_clean_2.ply").points
-    try:
-        segments = np.array(
-            json.loads((folder / f"{scan}_vh_clean_2.0.010000.segs.json").read_bytes())[
-                "segIndices"
-            ]
-        )
-        for line in (
-            (folder / f"{scan}.txt").read_text().splitlines()
-            if (folder / f"{scan}.txt").exists()
-            else ()
-        ):
-            if line.startswith("axisAlignment"):
-                points = rigid.apply(
-                    np.array(line.partition("=")[2].split(), float).reshape(4, 4), points
-                )
-        groups = json.loads(aggregation.read_bytes())["segGroups"]
-        return {
-            str(group["objectId"]): points[np.isin(segments, group["segments"])] for group in groups
-        }
-    except (OSError, ValueError, LookupError) as error:
-        raise InputError(f"{folder} is not a whole ScanNet scan: {error}") from None

@@ -5,24 +5,27 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
 from pathlib import Path
 
 import numpy as np
 from tqdm import tqdm
 
+from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding.answer import Answer, Status
 from languagerefer_ros.grounding.grounder import Grounder
 from languagerefer_ros.labeling.labeler import Labeler
 from languagerefer_ros.scene.geometry import Array, turned, wrap
-from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
+from languagerefer_ros.scene.objects import STRUCTURE_LABELS, Pose2D, Scene, SceneObject
+from languagerefer_ros.scene.room import footprint
 from languagerefer_ros.training import references as sets
 from languagerefer_ros.training.examples import with_named_anchors, without_class
+from languagerefer_ros.training.generator.lexicon import COCO
 from languagerefer_ros.training.generator.sentences import generate
 from languagerefer_ros.training.label_noise import LabelNoise
 from languagerefer_ros.training.references import Reference
 from languagerefer_ros.training.rooms import Room, load_points, load_rooms
 from languagerefer_ros.training.scenes import labelled_scene, unlabelled_scene
+from languagerefer_ros.training.simulated_user import converse, shares
 
 Figures = dict[str, tuple[float, int]]  # a percentage, and the number of cases behind it
 GENERATED = 3000
@@ -40,40 +43,70 @@ class Trial:
     turn: float = 0.0
     shift: tuple[float, float, float] = (0.0, 0.0, 0.0)
     every: int = 1
+    viewpoints: bool = False  # give each sentence's annotated one, as the speaker's heading
     without: str | None = None  # take the target's "class", or a "landmark", out of each room
+    objects: str = "all"  # or as a detector gives them: "furniture" lacks walls, "coco" all others
 
 
 def evaluate_grounder(
     trial: Trial, grounder: Grounder, load_labeler: Callable[[], Labeler]
 ) -> Figures:
     rooms = load_rooms(trial.data, trial.split)
-    references = _references(trial, rooms)
+    references = references_of(trial, rooms)
+    if not references:
+        raise InputError(f"{trial.data} holds no such sentences in its {trial.split} split")
     scene_of = _scene_maker(trial, rooms, load_labeler)
-    answers, key, scene = [], None, Scene([])
+    answers, endings, key, detected = [], [], None, list[SceneObject]()
+    rng = np.random.default_rng(0)
     for reference in tqdm(references, "grounding", disable=None):
         if key != (key := (reference.scan, reference.renamed)):
-            scene = scene_of(reference)
-        robot, speaker = (_moved_pose(pose, trial) for pose in (reference.robot, reference.speaker))
-        objects = scene.objects
+            detected = _detected(scene_of(reference).objects, rooms[reference.scan], trial)
+        poses = reference.robot, reference.speaker
+        if trial.viewpoints and 0 < len(reference.views) < 4:
+            x, y = footprint(rooms[reference.scan].boxes)[0]
+            poses = reference.robot, Pose2D(x, y, reference.views[0] * math.pi / 2)
+        robot, speaker = (_moved_pose(pose, trial) for pose in poses)
+        objects = detected
         if trial.without:
             rows = reference.anchors if trial.without == "landmark" else reference.targets
             assert rows
-            objects = list(compress(objects, without_class(rooms[reference.scan], rows[0])))
-        answers.append(grounder.ground(Scene(objects, robot, speaker), reference.text))
+            stays = without_class(rooms[reference.scan], rows[0])
+            objects = [item for item in objects if stays[int(item.id)]]
+        scene = Scene(objects, robot, speaker)
+        if trial.sentences == "dialogue":
+            (row,) = reference.targets
+            name = rooms[reference.scan].labels[row]
+            endings.append(converse(grounder, scene, reference.text, str(row), name, rng))
+        else:
+            answers.append(grounder.ground(scene, reference.text))
+    if endings:
+        return shares(endings)
     if trial.without:
         return {"grounded": _share([answer.status is Status.GROUNDED for answer in answers])}
     return _figures(references, answers, trial.turn)
 
 
-def _references(trial: Trial, rooms: dict[str, Room]) -> list[Reference]:
+def _detected(objects: Sequence[SceneObject], room: Room, trial: Trial) -> list[SceneObject]:
+    if trial.objects == "coco":
+        named = zip(objects, (COCO.get(label) for label in room.labels), strict=True)
+        return [replace(item, label=name, label_scores=None) for item, name in named if name]
+    hidden = STRUCTURE_LABELS if trial.objects == "furniture" else ()
+    return [item for item, name in zip(objects, room.classes, strict=True) if name not in hidden]
+
+
+def references_of(trial: Trial, rooms: dict[str, Room]) -> list[Reference]:
     if trial.sentences == "generated":
         references = generate(rooms, trial.split, GENERATED // trial.every, seed=0)
     else:
-        load = sets.load_nr3d if trial.sentences == "nr3d" else sets.load_sr3d
+        load = sets.load_sr3d if trial.sentences == "sr3d" else sets.load_nr3d
         references = load(trial.data, trial.split)[:: trial.every]
     if trial.without:
         references = [with_named_anchors(r, rooms[r.scan]) for r in references if r.targets]
         references = [r for r in references if r.anchors or trial.without == "class"]
+    if trial.objects == "coco":
+        references = [
+            r for r in references if r.targets and rooms[r.scan].labels[r.targets[0]] in COCO
+        ]
     if trial.labels == "ours":
         scanned = {scan: set(load_points(trial.data, scan)) for scan in rooms}
         references = [r for r in references if r.targets and r.targets[0] in scanned[r.scan]]

@@ -10,17 +10,22 @@ import numpy as np
 
 from languagerefer_ros.grounding.inputs import OBJECT, ROBOT, SPEAKER, TOP_LABELS, Layout
 from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.scene.names import SYNONYMS, covered, related, related_to
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, UNKNOWN_LABEL
+from languagerefer_ros.scene.relations import pick
 from languagerefer_ros.scene.room import footprint
 from languagerefer_ros.training import rooms as scans
 from languagerefer_ros.training.generator import lexicon
-from languagerefer_ros.training.generator.relations import KINDS
+from languagerefer_ros.training.generator.kinds import KINDS
 from languagerefer_ros.training.generator.sentences import random_pose
 from languagerefer_ros.training.label_noise import PAPER_WEIGHTS, LabelNoise, probabilities
+from languagerefer_ros.training.out_of_fold import Guesses
 from languagerefer_ros.training.references import Reference
 from languagerefer_ros.training.rooms import Room
 
 ROWS = 20  # objects and agents in a training example
+# Sentences that can hold in a room of COCO's classes alone, whose walls and edges are unknown.
+_FREE_OF_THE_ROOM = {"nr3d", "scanrefer", "sr3d", *KINDS} - {"corner", "middle", "facing"}
 
 
 @dataclass(frozen=True)
@@ -31,13 +36,15 @@ class Example:
 
 
 class Examples:
-    def __init__(self, rooms: Iterable[Room], noise: LabelNoise) -> None:
+    def __init__(self, rooms: Iterable[Room], noise: LabelNoise, guesses: Guesses) -> None:
         names = {
             name for room in rooms for name in (*room.labels, *room.classes, *room.paper_top5.flat)
         }
-        self.vocabulary = sorted(names | set(lexicon.SYNONYMS) | set(lexicon.WORDS["novel"]))
+        self.vocabulary = sorted(
+            names.union(SYNONYMS, lexicon.WORDS["novel"], lexicon.WORDS["coco"])
+        )
         self._number = {name: index for index, name in enumerate(self.vocabulary)}
-        self._noise = noise
+        self._noise, self._guesses = noise, guesses
 
     def plain(self, reference: Reference, room: Room, rng: np.random.Generator | None) -> Example:
         """The whole room without fronts: with true labels, or noisy ones drawn from `rng`."""
@@ -53,9 +60,22 @@ class Examples:
     ) -> Example:
         """`affinity` says how well each name of the vocabulary matches a word of the sentence."""
         reference, present = _with_absences(reference, room, rng)
+        count = len(room)
+        if reference.absent and reference.kind in KINDS and rng.random() < 0.6:
+            room = _with_lookalikes(reference, room, np.flatnonzero(~present), rng)
+            present = np.pad(present, (0, len(room) - count), constant_values=True)
         roles = _roles(reference, room)
         if rng.random() < 0.2:
             present &= roles[:, 0] | np.array([c not in STRUCTURE_LABELS for c in room.classes])
+        detectable = np.array([label in lexicon.COCO for label in room.labels])
+        needed = roles[:, [0, 2]].any(axis=1)
+        if (
+            reference.kind in _FREE_OF_THE_ROOM
+            and not reference.renamed
+            and rng.random() < 0.2
+            and detectable[needed].all()
+        ):
+            reference, present = replace(reference, renamed=lexicon.COCO), present & detectable
         if not present.any():
             return self.varied(reference, room, affinity, rng)
         room = scans.jittered(room, rng, 1.0 if reference.kind not in KINDS else 0.5)
@@ -66,6 +86,7 @@ class Examples:
         reference = _with_agents(reference, room, rng)
         seems_named = (affinity[self._numbers(names)] * np.sqrt(weights)).max(axis=1)
         priority = roles @ [9, 2, 1] + 2 * seems_named + rng.random(len(room)) * 0.6
+        priority[count:] += 2
         most = ROWS - bool(reference.robot) - bool(reference.speaker)
         if reference.kind in KINDS and rng.random() < 0.1:  # a robot that has seen little
             most = min(most, max(1, roles.any(axis=1).sum() + rng.integers(4)))
@@ -82,13 +103,15 @@ class Examples:
     ) -> tuple[Array, Array, bool]:
         draw = rng.random()
         if not reference.renamed and draw < (0.35 if reference.kind in KINDS else 0.55):
+            if reference.scan in self._guesses and not reference.absent and rng.random() < 0.25:
+                return *self._guesses[reference.scan], True
             names = self._noise.guesses(room, rng, rng.uniform(0.6, 1.05))
             if rng.random() < 0.45:
                 return names, np.tile(PAPER_WEIGHTS, (len(room), 1)), True
             return names, probabilities(names[:, 0] == room.classes, rng), True
         labels = reference.shown(room.labels)
         if draw > 0.9:
-            said = {n: lexicon.pick(lexicon.SYNONYMS.get(n, [n]), rng) for n in sorted(set(labels))}
+            said = {n: pick(SYNONYMS.get(n, [n]), rng) for n in sorted(set(labels))}
             labels = np.array([said[label] for label in labels], object)
         elif draw > 0.85 and not reference.renamed:
             labels = np.where(room.classes == UNKNOWN_LABEL, labels, room.classes)
@@ -138,8 +161,8 @@ def with_named_anchors(reference: Reference, room: Room) -> Reference:
     named = {
         label
         for label in set(room.labels) - STRUCTURE_LABELS - {UNKNOWN_LABEL}
-        for name in lexicon.SYNONYMS.get(label, [label])
-        if (f" {name} " in text or f" {name}s " in text) and not lexicon.related(target, label)
+        for name in SYNONYMS.get(label, [label])
+        if (f" {name} " in text or f" {name}s " in text) and not related(target, label)
     }
     return replace(reference, anchors=tuple(i for i, n in enumerate(room.labels) if n in named))
 
@@ -147,7 +170,7 @@ def with_named_anchors(reference: Reference, room: Room) -> Reference:
 def without_class(room: Room, row: int) -> Array:
     """Which objects stay when all that might be called like this one are gone."""
     same = (room.classes == room.classes[row]) & (room.classes != UNKNOWN_LABEL)
-    return ~(same | lexicon.related_to(room.labels[row], room.labels))
+    return ~(same | related_to(room.labels[row], room.labels))
 
 
 def _with_absences(
@@ -161,12 +184,28 @@ def _with_absences(
     if draw < 1 or (draw < 2 and reference.kind == "name"):
         present = without_class(room, reference.targets[0])
     elif draw < 2 and reference.anchors:
-        present = without_class(room, lexicon.pick(reference.anchors, rng))
+        present = without_class(room, pick(reference.anchors, rng))
     elif 2 < draw < 3.5 and reference.strict:
         present[list(reference.targets)] = False
     if present.all() or not present.any():
         return reference, np.ones(len(room), bool)
     return replace(reference, absent=True), present
+
+
+def _with_lookalikes(
+    reference: Reference, room: Room, gone: Array, rng: np.random.Generator
+) -> Room:
+    """Other things in the very boxes of those that are gone: a wardrobe is no fridge."""
+    spoken_of = room.labels[[*reference.targets, *(reference.anchors or ())]]
+    guesses = (name for name in room.paper_top5[gone[0]] if name != UNKNOWN_LABEL)
+    others = [name for name in guesses if not any(related(name, said) for said in spoken_of)]
+    if not others:
+        return room
+    grown = room.take(np.append(np.arange(len(room)), gone))
+    added = slice(len(room), None)
+    grown.labels[added] = grown.classes[added] = name = pick(others, rng)
+    grown.paper_top5[added] = name
+    return grown
 
 
 def _with_agents(reference: Reference, room: Room, rng: np.random.Generator) -> Reference:
@@ -189,7 +228,7 @@ def _roles(reference: Reference, room: Room) -> Array:
     roles[list(reference.targets), 0] = not reference.absent
     roles[list(reference.anchors or ()), 2] = True
     if reference.targets:
-        roles[:, 1] = lexicon.covered(room.labels[reference.targets[0]], room.labels) | roles[:, 0]
+        roles[:, 1] = covered(room.labels[reference.targets[0]], room.labels) | roles[:, 0]
     return roles
 
 

@@ -13,8 +13,11 @@ from languagerefer_ros.scene.room import RoomFrame
 from languagerefer_ros.training.added_classes import fit_background
 from languagerefer_ros.training.labeler import class_names, front_loss
 from languagerefer_ros.training.loop import Run
+from languagerefer_ros.training.partial_views import partial_scenes
 from languagerefer_ros.training.rooms import load_rooms
 from languagerefer_ros.training.scenes import unlabelled_scene
+
+LOOKS = 6  # through a robot's camera, in each room: its confidence must hold there too
 
 
 def train_fusion(run: Run) -> None:
@@ -35,17 +38,19 @@ def train_fusion(run: Run) -> None:
     labeler = Labeler(
         shape, [load_network(ContextNetwork, name, run.output) for name in MEMBERS], fusion
     )
-    rooms = [unlabelled_scene(run.data, scan, room).objects for scan, room in dev.items()]
+    cases = [(list(unlabelled_scene(run.data, s, room).objects), room) for s, room in dev.items()]
+    cases += partial_scenes(run.data, dev, LOOKS, np.random.default_rng(run.seed))
+    rooms, truths = zip(*cases, strict=True)
     with torch.no_grad():
         evidence = [labeler.evidence(room, RoomFrame.of(room)) for room in rooms]
     columns = zip(
         *((*by_shape, *by_context, seen) for by_shape, by_context, seen in evidence), strict=True
     )
     a, b, c, d, has_points = (torch.cat(column) for column in columns)
-    true_names = torch.tensor([classes.index(n) for room in dev.values() for n in room.classes])
+    true_names = torch.tensor([classes.index(n) for room in truths for n in room.classes])
     true_fronts = torch.tensor(
         np.concatenate(
-            [r.fronts - RoomFrame.of(o).heading for r, o in zip(dev.values(), rooms, strict=True)]
+            [r.fronts - RoomFrame.of(o).heading for r, o in zip(truths, rooms, strict=True)]
         )
     ).float()
     optimizer = torch.optim.Adam(fusion.parameters(), 0.02)

@@ -13,10 +13,12 @@ from languagerefer_ros.labeling.context import MEMBERS, ContextNetwork
 from languagerefer_ros.labeling.features import front_angles
 from languagerefer_ros.labeling.pointnet import PointNet2
 from languagerefer_ros.layers import stacked
+from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS
 from languagerefer_ros.training import rooms as scans
 from languagerefer_ros.training.furniture import simulated_shapes
 from languagerefer_ros.training.loop import Run, fit
+from languagerefer_ros.training.partial_views import partial_rooms, partial_shapes
 from languagerefer_ros.training.rooms import Room
 from languagerefer_ros.training.shapes import Shape, batched, load_shapes, varied
 
@@ -25,6 +27,8 @@ ROOMS_A_STEP = 24
 OBJECTS_A_ROOM = 36
 CONTEXT_RECIPES = ((1.4, 0.15), (2.2, 0.35))  # each member's jitter and weight decay
 SIMULATED_SHARE = 0.25  # beside the real scans, where furniture models are given
+PARTIAL_SHARE = 0.45  # of the real examples are cut by a simulated camera
+SHAPE_LOOKS, ROOM_LOOKS = 10, 5  # the places in each room from which it looks
 
 
 def class_names(run: Run) -> list[str]:
@@ -33,18 +37,17 @@ def class_names(run: Run) -> list[str]:
 
 
 def train_shape(run: Run) -> None:
-    classes, rng = class_names(run), np.random.default_rng(run.seed)
-    train, dev = load_shapes(run.data, "train", rng), load_shapes(run.data, "dev", rng)
-    counts = Counter(shape.name for shape in train)
-    chance = np.array([counts[shape.name] ** -0.25 for shape in train])  # walls need fewer turns
-    chance /= chance.sum()
+    network = run.network(PointNet2, "shape", classes=class_names(run))
+    classes, rng = network.config["classes"], np.random.default_rng(run.seed)
+    rooms, dev = scans.load_rooms(run.data, "train"), load_shapes(run.data, "dev", rng)
+    groups = [
+        (load_shapes(run.data, "train", rng), 1 - PARTIAL_SHARE, 0.25),
+        (partial_shapes(run.data, rooms, SHAPE_LOOKS, rng), PARTIAL_SHARE, 0.25),
+    ]
     if run.furniture:
-        made = simulated_shapes(run.furniture, scans.load_rooms(run.data, "train").values(), rng)
-        counts = Counter(shape.name for shape in made)
-        extra = np.array([counts[shape.name] ** -0.5 for shape in made])
-        train, chance = train + made, np.append(chance, SIMULATED_SHARE * extra / extra.sum())
-    torch.manual_seed(run.seed)
-    network = PointNet2(classes)
+        groups.append((simulated_shapes(run.furniture, rooms.values(), rng), SIMULATED_SHARE, 0.5))
+    train = [shape for shapes, _, _ in groups for shape in shapes]
+    chance = np.concatenate([share * _balanced(shapes, power) for shapes, share, power in groups])
 
     def predict(model: nn.Module, shapes: list[Shape]) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         device = next(model.parameters()).device
@@ -62,16 +65,32 @@ def train_shape(run: Run) -> None:
     fit("shape", network, objective, report, run, rate=4e-3, weight_decay=0.1)
 
 
+def _balanced(shapes: list[Shape], power: float) -> Array:
+    """The chance of drawing each. Walls need fewer turns than their number would give them."""
+    counts = Counter(shape.name for shape in shapes)
+    weights = np.array([counts[shape.name] ** -power for shape in shapes])
+    return weights / weights.sum()
+
+
 def train_context(run: Run, member: int = 0) -> None:
-    run, (jitter, decay) = replace(run, seed=run.seed + member), CONTEXT_RECIPES[member]
-    classes = class_names(run)
-    train, dev = (
-        sorted(map(scans.levelled, scans.load_rooms(run.data, split).values()), key=len)
-        for split in ("train", "dev")
-    )
-    number = {name: index for index, name in enumerate(classes)}
-    torch.manual_seed(run.seed)
-    network = ContextNetwork(classes)
+    run, rooms = replace(run, seed=run.seed + member), scans.load_rooms(run.data, "train")
+    network = run.network(ContextNetwork, MEMBERS[member], classes=class_names(run))
+    partial = partial_rooms(run.data, rooms, ROOM_LOOKS, np.random.default_rng(run.seed))
+    whole = sorted(map(scans.levelled, rooms.values()), key=len)
+    fit_context(MEMBERS[member], network, whole, partial, run, *CONTEXT_RECIPES[member])
+
+
+def fit_context(
+    name: str,
+    network: ContextNetwork,
+    whole: list[Room],
+    partial: list[Room],
+    run: Run,
+    jitter: float = 1.4,
+    decay: float = 0.15,
+) -> None:
+    dev = [scans.levelled(room) for room in scans.load_rooms(run.data, "dev").values()]
+    number = {label: index for index, label in enumerate(network.classes)}
 
     def predict(model: nn.Module, rooms: list[Room]) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         device = next(model.parameters()).device
@@ -85,13 +104,17 @@ def train_context(run: Run, member: int = 0) -> None:
         return names[mask], facing[mask], truth[mask], fronts[mask]
 
     def objective(model: nn.Module, rng: np.random.Generator, _: torch.device) -> Tensor:
-        rooms = [_varied_room(train[i], rng, jitter) for i in rng.choice(len(train), ROOMS_A_STEP)]
+        pools = [
+            partial if partial and draw < PARTIAL_SHARE else whole
+            for draw in rng.random(ROOMS_A_STEP)
+        ]
+        rooms = [_varied_room(pool[rng.integers(len(pool))], rng, jitter) for pool in pools]
         return _loss(*predict(model, rooms))
 
     def report() -> str:
         return _report(*predict(network, dev))
 
-    fit(MEMBERS[member], network, objective, report, run, rate=4e-3, weight_decay=decay)
+    fit(name, network, objective, report, run, rate=4e-3, weight_decay=decay)
 
 
 def _varied_room(room: Room, rng: np.random.Generator, jitter: float) -> Room:

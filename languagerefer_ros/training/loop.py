@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -15,7 +16,7 @@ from torch.optim import AdamW, Optimizer
 from tqdm import tqdm
 
 from languagerefer_ros.atomic import write_atomically
-from languagerefer_ros.models import choose_device, save_network
+from languagerefer_ros.models import Network, choose_device, load_network, save_network
 from languagerefer_ros.training.muon import Muon
 
 CHECKPOINT_EVERY = 250
@@ -35,6 +36,15 @@ class Run:
     device: str = "auto"
     distilbert: str | None = None
     furniture: Path | None = None
+    start: Path | None = None  # weights to fine-tune
+    rate: float = 1.0  # as a share of each network's own learning rate
+    sentences: tuple[str, ...] = ()  # the sets to learn from; empty for all
+
+    def network(self, kind: type[Network], name: str, **config: Any) -> Network:
+        if self.start:
+            return load_network(kind, name, self.start)
+        torch.manual_seed(self.seed)
+        return kind(**config)
 
     def accelerator(self) -> Accelerator:
         return Accelerator(cpu=choose_device(self.device).type == "cpu")
@@ -49,10 +59,16 @@ def fit(
     *,
     rate: float,
     weight_decay: float,
+    muon: bool = True,
 ) -> None:
     """Train to `run.steps`, from the checkpoint in `run.output` if there is one."""
-    accelerator = run.accelerator()
-    optimizers = _optimizers(network.to(accelerator.device), rate, weight_decay)
+    accelerator, rate = run.accelerator(), rate * run.rate
+    network.to(accelerator.device)
+    optimizers = (
+        _optimizers(network, rate, weight_decay)
+        if muon
+        else [AdamW(network.parameters(), rate, weight_decay=weight_decay)]
+    )
     checkpoint = run.output / "checkpoints" / f"{name}.safetensors"
     first = _resume(checkpoint, network, optimizers) if checkpoint.exists() else 0
     model, *prepared = accelerator.prepare(network, *optimizers)
@@ -67,7 +83,9 @@ def fit(
         accelerator.clip_grad_norm_(model.parameters(), 2.0)
         for optimizer in prepared:
             for group in optimizer.param_groups:
-                group["lr"] = rate * min((step + 1) / WARM_UP, 1, (1 - step / run.steps) / 0.7)
+                group["lr"] = rate * min(
+                    (step + 1) / min(WARM_UP, run.steps / 5), 1, (1 - step / run.steps) / 0.7
+                )
             optimizer.step()
             optimizer.zero_grad()
         progress.set_postfix(loss=f"{loss.item():.3f}", refresh=False)

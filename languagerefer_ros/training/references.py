@@ -14,9 +14,9 @@ import pandas as pd
 
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import Pose2D
+from languagerefer_ros.scene.relations import ALL_VIEWS
 from languagerefer_ros.training.rooms import data_file
 
-ALL_VIEWS = (0, 1, 2, 3)
 _VIEW_WORDS = re.compile(
     r"\b(front|behind|back|right|left|facing|leftmost|rightmost|looking|across)\b", re.IGNORECASE
 )
@@ -69,10 +69,12 @@ def mirrored(reference: Reference) -> Reference:
     )
 
 
-def load_nr3d(data: Path, split: str) -> list[Reference]:
-    """Training takes only sentences that name the class and that a listener got right."""
-    table = pd.read_csv(data_file(data, "sentences/nr3d.csv.gz"), keep_default_na=False)
-    table = table[(table.split == split) & (table.in_paper_set | (split != "train"))]
+def load_nr3d(data: Path, split: str, clear: bool | None = None) -> list[Reference]:
+    """A `clear` sentence names the class, and its listener got it right. By default, all."""
+    table = pd.read_csv(
+        data_file(data, "sentences/nr3d.csv.gz"), keep_default_na=False, dtype={"scan_id": str}
+    )
+    table = table[(table.split == split) & (table.in_paper_set.eq(clear) | (clear is None))]
     return [
         Reference(
             row["utterance"],
@@ -87,7 +89,7 @@ def load_nr3d(data: Path, split: str) -> list[Reference]:
 
 
 def load_sr3d(data: Path, split: str) -> list[Reference]:
-    table = pd.read_csv(data_file(data, "sentences/sr3d.csv.gz"))
+    table = pd.read_csv(data_file(data, "sentences/sr3d.csv.gz"), dtype={"scan_id": str})
     return [
         Reference(
             row["utterance"],
@@ -103,11 +105,11 @@ def load_sr3d(data: Path, split: str) -> list[Reference]:
 
 
 def load_scanrefer(data: Path, split: str) -> list[Reference]:
-    """It has no viewpoints, so only descriptions that hold in every view are taken."""
+    """It has no viewpoints, so the view of a description that depends on one is unknown."""
     with gzip.open(data_file(data, "sentences/scanrefer_train.json.gz"), "rt") as file:
         rows = [row for row in json.load(file) if row["split"] == split]
     references = (
         Reference(row["description"], row["scene_id"], "scanrefer", (int(row["object_id"]),))
         for row in rows
     )
-    return [reference for reference in references if not reference.view_dependent]
+    return [replace(r, views=()) if r.view_dependent else r for r in references]

@@ -45,7 +45,7 @@ def batched(shapes: Sequence[Shape]) -> tuple[Tensor, Tensor]:
 
 def varied(shape: Shape, rng: np.random.Generator, any_heading: float = 0.3) -> Shape:
     points = shape.points - [*shape.points[0, :2], 0]
-    if rng.random() < 0.3:
+    if rng.random() < 0.2:
         points = _seen_from_one_side(points, rng)
     count = POINTS if rng.random() < 0.85 else int(rng.integers(48, POINTS))
     points = points[rng.permutation(len(points))[:count]]

@@ -6,6 +6,7 @@ import sys
 import pytest
 import yaml
 from matplotlib.image import imread
+from PIL import Image
 
 from languagerefer_ros import load_scene, save_scene
 from languagerefer_ros.cli.main import main
@@ -71,10 +72,17 @@ def test_errors_name_their_cause(capsys, arguments, cause):
     assert cause in capsys.readouterr().err
 
 
+def test_ask(run, labelled, tmp_path):
+    save_scene(labelled, tmp_path / "scene.yaml")
+    answers = run("ask", tmp_path / "scene.yaml", "How many chairs are there?", "Why?")
+    assert [(answer["answer"], len(answer["ids"])) for answer in answers] == [("3", 3), (None, 0)]
+
+
 def test_the_demo(tmp_path):
-    picture = tmp_path / "demo.png"
-    command = [sys.executable, "-m", "languagerefer_ros.cli", "demo", "--picture", picture]
-    output = subprocess.check_output(command, text=True, timeout=300)
-    assert output.count("goal: x") >= 3
-    assert "ambiguous" in output
-    assert imread(picture).std() > 0.05
+    path = tmp_path / "demo.gif"
+    command = [sys.executable, "-m", "languagerefer_ros.cli", "demo", "--animation", path, "--type"]
+    typed = "go to the chair\nthe one by the window\n"
+    output = subprocess.check_output(command, input=typed, text=True, timeout=400)
+    assert "Do you mean the chair" in output
+    assert "I am at the chair." in output
+    assert Image.open(path).n_frames > 20

@@ -7,7 +7,7 @@ import torch
 from builders import by_id
 
 from languagerefer_ros import Labeler, Scene, SceneObject
-from languagerefer_ros.demo import furniture
+from languagerefer_ros.simulation import furniture
 
 NAMES = ("bed", "couch", "lamp", "monitor", "trash can", "window", "door", "floor")
 

@@ -17,12 +17,12 @@ from std_srvs.srv import Trigger
 from visualization_msgs.msg import MarkerArray
 
 from languagerefer_ros import load_scene
-from languagerefer_ros.demo import camera
-from languagerefer_ros.demo.room import PLACEMENT
 from languagerefer_ros.messages.inputs import cloud_message, detections_message
 from languagerefer_ros.messages.interfaces import pose
 from languagerefer_ros.nodes.subscriptions import LATCHED
+from languagerefer_ros.scene import camera
 from languagerefer_ros.scene.rigid import planar
+from languagerefer_ros.simulation.room import PLACEMENT
 
 
 @pytest.fixture(scope="module")

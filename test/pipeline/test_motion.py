@@ -54,6 +54,14 @@ def test_a_failed_stop_can_be_tried_again(motion):
     assert motion.hear("stop") == [halt]
 
 
+def test_a_refusal_ends_the_drive_even_if_a_question_follows(motion):
+    motion.grounded("chair", CHAIR, 0)
+    assert motion.grounded("a chair", Answer(Status.AMBIGUOUS, ""), 1) == []
+    assert motion.grounded("no, the other one", Answer(Status.AMBIGUOUS, ""), 2) == [
+        Halt(motion.drive)
+    ]
+
+
 def test_without_the_robots_pose_there_is_no_goal():
     target, report = Motion(NavigatorParameters(), TransformBuffer()).grounded("chair", CHAIR, 0)
     assert (target, report.outcome) == (CHAIR.target, Outcome.FAILED)

@@ -24,3 +24,11 @@ def test_a_lost_cloud_does_not_shift_every_later_pair():
 def test_near_stamps_and_stamps_of_zero_pair_and_far_ones_do_not():
     counts = [len(paired([("boxes", 5.0), ("cloud", stamp)])) for stamp in (5.03, 0.0, 6.0)]
     assert counts == [1, 1, 0]
+
+
+def test_boxes_whose_cloud_was_dropped_are_not_used_alone(room):
+    pairing, objects = Pairing("instance", 0.05), room.objects[:1]
+    for seconds in (1.0, 2.0):
+        pairing.add_boxes(detections_message(objects, header(seconds)), 0.0)
+    pairing.add_cloud(cloud_message(objects, header(2.0)), 0.0)
+    assert [frame.header.stamp.sec for frame in pairing.take(1.0)] == [2]

@@ -6,13 +6,13 @@ import pytest
 from builders import by_id, header, tf_message, thing
 
 from languagerefer_ros import Scene
-from languagerefer_ros.demo import camera
-from languagerefer_ros.demo.room import PLACEMENT
 from languagerefer_ros.messages.inputs import cloud_message, detections_message
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import LabelerParameters
 from languagerefer_ros.pipeline.perception import Perception
+from languagerefer_ros.scene import camera
 from languagerefer_ros.scene.rigid import planar
+from languagerefer_ros.simulation.room import PLACEMENT
 
 
 @pytest.fixture
@@ -55,7 +55,7 @@ def test_every_form_of_input_gives_the_room(stage, room, form):
         boxes = BoundingBox3DArray(header=header(), boxes=[d.bbox for d in boxes.detections[::-1]])
     scene = show(stage, None if form == "boxes" else cloud, None if form == "instances" else boxes)
     assert len(scene.objects) == len(room.objects)
-    assert [label_at(scene, by_id(room, name)) for name in ("bed", "chair at the desk")] == [
+    assert [label_at(scene, by_id(room, name)) for name in ("bed", "chair at the table")] == [
         "bed",
         "chair",
     ]

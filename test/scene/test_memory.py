@@ -6,11 +6,12 @@ import pytest
 from builders import by_id, thing, without
 
 from languagerefer_ros import SceneObject
-from languagerefer_ros.demo import camera, furniture
-from languagerefer_ros.demo.room import PLACEMENT
+from languagerefer_ros.scene import camera
 from languagerefer_ros.scene.memory import SceneMemory
 from languagerefer_ros.scene.rigid import apply, planar
 from languagerefer_ros.scene.sighting import MAX_POINTS, Body, Box, Sighting, View
+from languagerefer_ros.simulation import furniture
+from languagerefer_ros.simulation.room import PLACEMENT
 
 NORTH = PLACEMENT @ planar(0, -0.5, math.pi / 2)  # looking at the window
 SOUTH = PLACEMENT @ planar(0, -0.5, -math.pi / 2)

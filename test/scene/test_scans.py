@@ -6,8 +6,8 @@ from builders import by_id
 
 from languagerefer_ros import InputError, Labeler, Scene, load_scene
 from languagerefer_ros.cli.main import main
-from languagerefer_ros.demo import furniture
 from languagerefer_ros.scene.scans import load_scan
+from languagerefer_ros.simulation import furniture
 
 open3d = pytest.importorskip("open3d", exc_type=ImportError)
 

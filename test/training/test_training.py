@@ -6,7 +6,7 @@ from torch import nn
 from languagerefer_ros.layers import mlp
 from languagerefer_ros.training import loop, references
 from languagerefer_ros.training.generator import lexicon
-from languagerefer_ros.training.generator.relations import KINDS
+from languagerefer_ros.training.generator.kinds import KINDS
 from languagerefer_ros.training.generator.sentences import generate
 from languagerefer_ros.training.references import Reference
 from languagerefer_ros.training.rooms import load_rooms

@@ -9,11 +9,13 @@ from dataclasses import replace
 import numpy as np
 
 from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.scene.names import SYNONYMS, covered, covers, related_to
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, UNKNOWN_LABEL, Pose2D
+from languagerefer_ros.scene.relations import Situation, Verdict, pick
 from languagerefer_ros.scene.room import footprint
 from languagerefer_ros.training.generator import lexicon
-from languagerefer_ros.training.generator.lexicon import phrase, pick
-from languagerefer_ros.training.generator.relations import KINDS, Situation, Verdict
+from languagerefer_ros.training.generator.kinds import KINDS
+from languagerefer_ros.training.generator.lexicon import phrase
 from languagerefer_ros.training.references import Reference
 from languagerefer_ros.training.rooms import Room
 
@@ -22,20 +24,22 @@ _PERSONS = {
     "robot": {"me": "you", "my": "your", "i_am": "you are"},
     "speaker": {"me": "me", "my": "my", "i_am": "i am"},
 }
-_TRIES = 3000
+_TRIES, _PATIENCE = 3000, 40
 
 
 def generate(rooms: dict[str, Room], split: str, count: int, seed: int) -> list[Reference]:
     """About `count` sentences, in the phrasings that belong to `split`."""
     writer = _Writer(rooms, split, np.random.default_rng(seed))
+    if not writer.scans:
+        return []
     total = sum(share for _, share in KINDS.values())
     made = [
         reference
         for kind, (_, share) in KINDS.items()
-        for _ in range(math.ceil(0.91 * count * share / total))
+        for _ in range(math.ceil(0.89 * count * share / total))
         if (reference := writer.write(kind))
     ]
-    chatter = [writer.chatter(pick(made, writer.rng)) for _ in range(math.ceil(0.09 * count))]
+    chatter = [writer.chatter(pick(made, writer.rng)) for _ in range(math.ceil(0.11 * count))]
     return [writer.typed(reference) for reference in [*map(writer.commanded, made), *chatter]]
 
 
@@ -56,7 +60,7 @@ class _Writer:
         rng = self.rng
         # Most sentences should need their relation, and have one answer.
         rivals, single = kind != "name" and rng.random() < 0.8, rng.random() < 0.8
-        for _ in range(_TRIES):
+        for attempt in range(_TRIES):
             scan = pick(self.scans, rng)
             room, classes = self.rooms[scan], self.classes[scan]
             drawn = [classes[i] for i in rng.permutation(len(classes))]
@@ -83,7 +87,9 @@ class _Writer:
             if verdict is None or not (verdict.fits ^ verdict.fails).all():
                 continue
             fitting = verdict.fits.sum()
-            if (fitting == 1 or (fitting and not single)) and (len(things) > 1 or not rivals):
+            # A little patience finds rooms in which several fit, for the kinds that allow it.
+            wanted = fitting == 1 if single else fitting > (attempt < _PATIENCE)
+            if wanted and (len(things) > 1 or not rivals):
                 return self._worded(kind, scan, drawn[:3], verdict, agent)
         return None
 
@@ -96,14 +102,18 @@ class _Writer:
         for slot, (label, rows) in zip("tab", drawn, strict=False):
             said[slot], draw = label, self.rng.random()
             if draw < 0.25:
-                said[slot] = pick(lexicon.SYNONYMS.get(label, [label]), self.rng)
+                said[slot] = pick(SYNONYMS.get(label, [label]), self.rng)
             elif draw < 0.32:
                 novel = pick(lexicon.novel_names(self.split), self.rng)
                 taken = np.append(self.rooms[scan].labels, list(said.values()))
-                if not lexicon.related_to(novel, taken).any():
+                if not related_to(novel, taken).any():
                     said[slot] = novel
                     renamed |= dict.fromkeys(self.rooms[scan].labels[rows], novel)
+            elif draw < 0.35 and "w" not in verdict.slots and self.split == "train":
+                said[slot] = f"{pick(lexicon.WORDS['asides'], self.rng)} {label}"
         slots = said | verdict.slots | _PERSONS.get(kind, {})
+        if qualities := lexicon.WORDS["qualities"].get(slots.get("w")):
+            slots["w"] = pick(qualities, self.rng)
         return Reference(
             phrase(verdict.phrasing, self.split, self.rng, **slots),
             scan,
@@ -120,7 +130,9 @@ class _Writer:
         )
 
     def commanded(self, reference: Reference) -> Reference:
-        if re.match("facing|when|looking|if ", reference.text):  # already a whole sentence
+        if re.match(
+            "facing|when|looking|if |counting|starting|going", reference.text
+        ):  # already a whole sentence
             return reference
         return replace(reference, text=phrase("command", self.split, self.rng, np=reference.text))
 
@@ -145,8 +157,8 @@ def _distinct_classes(room: Room) -> list[tuple[str, Array]]:
     """Each name with the objects that it covers, unless it might also mean others."""
     names = sorted(set(room.labels) - STRUCTURE_LABELS - {UNKNOWN_LABEL, "doorframe"})
     return [
-        (name, np.flatnonzero(covered))
+        (name, np.flatnonzero(rows))
         for name in names
-        for covered in [lexicon.covered(name, room.labels)]
-        if not any(lexicon.covers(other, name) for other in room.labels[~covered])
+        for rows in [covered(name, room.labels)]
+        if not any(covers(other, name) for other in room.labels[~rows])
     ]

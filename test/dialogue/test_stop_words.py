@@ -1,6 +1,6 @@
 import pytest
 
-from languagerefer_ros.pipeline.stop_words import is_stop
+from languagerefer_ros.dialogue.stop_words import is_stop
 
 
 @pytest.mark.parametrize(

@@ -12,19 +12,34 @@ from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import SceneObject
 from languagerefer_ros.scene.sighting import Body, Box, Sighting, View
 
-_PITCH = 0.2
-# The optical frame (z ahead, y down) on the robot: 1.1 m up, looking a little down.
-MOUNT = np.array(
-    [
-        [0.0, -math.sin(_PITCH), math.cos(_PITCH), 0.1],
-        [-1.0, 0.0, 0.0, 0.0],
-        [0.0, -math.cos(_PITCH), -math.sin(_PITCH), 1.1],
-        [0.0, 0.0, 0.0, 1.0],
-    ]
-)
 COLUMNS, ROWS, FOCAL = 96, 72, 52.0
 NEAR, FAR = 0.3, 6.0
 LEAST_POINTS = 30
+
+
+def mount(height: float, pitch: float) -> Array:
+    """The optical frame (z ahead, y down) on a robot, looking down by `pitch`."""
+    cos, sin = math.cos(pitch), math.sin(pitch)
+    return np.array([[0, -sin, cos, 0.1], [-1, 0, 0, 0], [0, -cos, -sin, height], [0, 0, 0, 1]])
+
+
+MOUNT = mount(1.1, 0.2)
+
+
+def visible(points: Array) -> Array:
+    """Which points, given in the optical frame, are in the image and not hidden by others."""
+    depth = points[:, 2]
+    rows = np.flatnonzero((depth > NEAR) & (depth < FAR))
+    pixels = np.floor(points[rows, :2] / depth[rows, None] * FOCAL + [COLUMNS / 2, ROWS / 2])
+    inside = ((pixels >= 0) & (pixels < [COLUMNS, ROWS])).all(axis=1)
+    rows, at = rows[inside], pixels[inside].astype(int) @ [ROWS, 1]
+    nearest = np.full(COLUMNS * ROWS, np.inf)
+    np.minimum.at(nearest, at, depth[rows])
+    # Points are sparse, so each hides a little more than its own pixel.
+    nearest = ndimage.minimum_filter(nearest.reshape(COLUMNS, ROWS), 3).ravel()
+    seen = np.zeros(len(points), bool)
+    seen[rows] = depth[rows] < nearest[at] + 0.1 + 0.05 * depth[rows]
+    return seen
 
 
 def photograph(objects: Sequence[SceneObject], camera: Array) -> list[SceneObject]:
@@ -33,14 +48,7 @@ def photograph(objects: Sequence[SceneObject], camera: Array) -> list[SceneObjec
     clouds = [rigid.apply(to_camera, item.points) for item in objects if item.points is not None]
     owners = np.repeat(np.arange(len(clouds)), [len(cloud) for cloud in clouds])
     points = np.concatenate(clouds)
-    depth = points[:, 2]
-    pixels = np.floor(points[:, :2] / depth.clip(NEAR)[:, None] * FOCAL + [COLUMNS / 2, ROWS / 2])
-    seen = (depth > NEAR) & (depth < FAR) & ((pixels >= 0) & (pixels < [COLUMNS, ROWS])).all(axis=1)
-    at = tuple(pixels[seen].astype(int).T)
-    nearest = np.full((COLUMNS, ROWS), np.inf)
-    np.minimum.at(nearest, at, depth[seen])
-    # Points are sparse, so each hides a little more than its own pixel.
-    seen[seen] = depth[seen] < ndimage.minimum_filter(nearest, 3)[at] + 0.1 + 0.05 * depth[seen]
+    seen = visible(points)
     parts = []
     for number, item in enumerate(item for item in objects if item.points is not None):
         part = points[seen & (owners == number)]

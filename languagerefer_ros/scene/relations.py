@@ -1,15 +1,16 @@
 """Relations as tests on true geometry.
 
 Each looks at the objects of one class and says which clearly fit and which clearly do not. A
-sentence is made only where every one of them is decided.
+sentence is made only where every one of them is decided: for training, and for the robot's
+questions.
 """
 
 from __future__ import annotations
 
 import colorsys
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -17,8 +18,12 @@ from languagerefer_ros.scene.directions import DIRECTIONS, off_direction
 from languagerefer_ros.scene.geometry import Array, gaps, turned
 from languagerefer_ros.scene.objects import Pose2D
 from languagerefer_ros.scene.room import footprint
-from languagerefer_ros.training.generator.lexicon import WORDS, pick
-from languagerefer_ros.training.references import ALL_VIEWS
+
+ALL_VIEWS = (0, 1, 2, 3)  # quarter turns from +x
+
+
+def pick(options: Any, rng: np.random.Generator) -> Any:
+    return options[rng.integers(len(options))]
 
 
 @dataclass(frozen=True)
@@ -116,9 +121,14 @@ def _stacked(phrasing: str, s: Situation, upper: bool, touching: bool) -> Verdic
     return Verdict(phrasing, fits.any(1), fails.all(1), strict=True)
 
 
+def resting(s: Situation) -> Verdict:
+    return _stacked("resting", s, upper=True, touching=True)
+
+
 def on(s: Situation) -> Verdict:
-    upper = s.rng.random() < 0.6
-    return _stacked("resting" if upper else "supporting", s, upper, touching=True)
+    if s.rng.random() < 0.6:
+        return resting(s)
+    return _stacked("supporting", s, upper=False, touching=True)
 
 
 def under(s: Situation) -> Verdict:
@@ -166,8 +176,7 @@ def ordinal(s: Situation) -> Verdict | None:
 
 def _quality(s: Situation, merits: dict[str, Array], margin: float) -> Verdict | None:
     quality = pick(list(merits), s.rng)
-    word = pick(WORDS["qualities"][quality], s.rng)
-    return _best("quality", merits[quality], margin, w=word) if len(s.things) > 1 else None
+    return _best("quality", merits[quality], margin, w=quality) if len(s.things) > 1 else None
 
 
 def size(s: Situation) -> Verdict | None:
@@ -268,28 +277,3 @@ def nearest(s: Situation) -> Verdict:
     if s.rng.random() < 0.75:
         return _best("nearest", -distance, 0.25)
     return _best("remotest", distance, 0.25)
-
-
-# Each kind of sentence, with its relation and its share of a generated set.
-KINDS: dict[str, tuple[Callable[[Situation], Verdict | None], float]] = {
-    "name": (name, 10),
-    "near": (near, 11),
-    "negation": (negation, 3),
-    "closest": (closest, 7),
-    "farthest": (farthest, 7),
-    "between": (between, 2.5),
-    "on": (on, 4),
-    "under": (under, 2),
-    "above": (above, 2),
-    "corner": (corner, 1.5),
-    "middle": (middle, 2),
-    "ordinal": (ordinal, 3.5),
-    "size": (size, 2),
-    "height": (height, 2),
-    "colour": (colour, 3.5),
-    "own_frame": (own_frame, 9),
-    "facing": (facing, 5),
-    "robot": (agent, 7),
-    "speaker": (agent, 5),
-    "nearest": (nearest, 2.5),
-}

@@ -2,6 +2,8 @@
 
 import re
 
+from languagerefer_ros.words import plain_words
+
 _ORDER = "stop|cancel|halt|abort"
 _STOP = (
     f"{_ORDER}|freeze|whoa|never ?mind|hold (on|it|still|up)|stand still|(do not|dont) (move|go)$"
@@ -24,6 +26,11 @@ _LAST_WORD = re.compile(
 
 def is_stop(text: str) -> bool:
     """Such as "stop", "please cancel that" and "robot, halt!", but not "go to the stop sign"."""
-    words = " ".join(re.findall(r"[^\W_]+", re.sub("['\u2019]", "", text[:200].lower())))
+    words = plain_words(text[:200])
     brief = len(words.split()) <= 3 and _ANYWHERE.search(words) and not words.startswith("the ")
     return bool(brief or _OPENING.match(words) or _LAST_WORD.search(words))
+
+
+def orders_in(text: str) -> set[str]:
+    """The words that stop the robot wherever they stand, for speech that is mixed with other."""
+    return set(_ANYWHERE.findall(plain_words(text)))

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from languagerefer_ros.demo import furniture as make
 from languagerefer_ros.scene import rigid
 from languagerefer_ros.scene.objects import Scene, SceneObject
 from languagerefer_ros.scene.sighting import Box
+from languagerefer_ros.simulation import furniture as make
 
 PLACEMENT = rigid.planar(4.0, -2.0, math.radians(20))
 _WALL, _WOOD, _BLUE = (205, 200, 188), (140, 100, 62), (52, 74, 120)

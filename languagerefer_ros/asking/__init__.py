@@ -1,0 +1,1 @@
+"""Questions about a scene: GRiD-3D's six kinds, answered from labels, fronts and geometry."""

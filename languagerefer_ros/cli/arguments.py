@@ -1,0 +1,162 @@
+"""Every command's arguments."""
+
+import os
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
+from pathlib import Path
+
+DATA = Path(os.environ.get("LANGUAGEREFER_DATA", "../shared/data"))
+
+Command = Callable[[str, str], ArgumentParser]  # adds one, from its name and summary
+
+
+def parser() -> ArgumentParser:
+    top = ArgumentParser("languagerefer", description="Tell a robot where to go.")
+    command = _commands(top, "command")
+    for add in (_demo, _scenes, _recordings, _evaluate, _train, _prepare, _upkeep):
+        add(command)
+    return top
+
+
+def _commands(parent: ArgumentParser, destination: str) -> Command:
+    commands = parent.add_subparsers(dest=destination, required=True, metavar=destination.upper())
+    return lambda name, summary: commands.add_parser(name, help=summary, description=summary)
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number above zero")
+    return int(text)
+
+
+def _with_device(command: ArgumentParser) -> Callable[..., object]:
+    command.add_argument("--device", default="auto", help="auto, cpu, cuda or cuda:N")
+    return command.add_argument
+
+
+def _with_models(command: ArgumentParser) -> Callable[..., object]:
+    add = _with_device(command)
+    add("--weights", metavar="FOLDER", help="from `train`, instead of the shipped")
+    add("--distilbert", metavar="FOLDER", help="instead of the hub's copy")
+    add("--model", metavar="FOLDER", help="the paper's baseline, from `train paper`")
+    add("--json", action="store_true", help="print JSON, one object a line")
+    return add
+
+
+def _with_scene(command: ArgumentParser) -> Callable[..., object]:
+    add = _with_models(command)
+    add("scene", type=Path, help="a scene file, bag, PLY, PCD, folder of them, or ScanNet scan")
+    add("--instance-field", metavar="NAME", help="the field that numbers the objects")
+    add("--up", default="z", choices=("z", "y", "-y"), help="a PLY or PCD's upward axis")
+    return add
+
+
+def _demo(command: Command) -> None:
+    add = command("demo", "Send a simulated robot around a flat.").add_argument
+    add("--animation", type=Path, default="demo.gif", help="default: %(default)s")
+    add("--say", action="append", metavar="TEXT", help="a command of your own; may be repeated")
+    add("--audio", nargs="+", type=Path, metavar="FILE", help="spoken commands, in this order")
+    add("--type", action="store_true", help="take commands from the keyboard")
+    add("--microphone", action="store_true", help='listen for "robot, go to the sofa"')
+
+
+def _scenes(command: Command) -> None:
+    ground = _with_scene(command("ground", "Find the object that a sentence means."))
+    ask = _with_scene(command("ask", "Answer questions such as: what is left of the sofa?"))
+    label = _with_scene(command("label", "Label the objects of a segmented scan."))
+    for add in (ground, ask):
+        add("text", nargs="+", help="sentences, each in quotes")
+        for agent in ("robot", "speaker"):
+            add(f"--{agent}", nargs=3, type=float, metavar=("X", "Y", "YAW"))
+    for add in (ground, label):
+        add("--picture", type=Path, metavar="PNG", help="save a view from above")
+    label("-o", "--output", type=Path, metavar="FILE", help="write a scene file")
+
+
+def _recordings(command: Command) -> None:
+    add = command("listen", "Print what is said, a line an utterance.").add_argument
+    add("files", nargs="*", type=Path, metavar="FILE", help="audio; without any, the microphone")
+    add("--microphone", default="", help="part of a device's name, or its number")
+    add("--whisper", default="", help="a Whisper model's hub name or folder")
+
+    replay = _with_models(command("replay", "Answer the commands in a rosbag2 recording."))
+    replay("bag", type=Path)
+    replay("--say", action="append", default=[], metavar="TEXT", help="said at its end")
+    replay("--params-file", type=Path, help="as the nodes take it")
+    replay("--topic", action="append", default=[], metavar="INPUT=TOPIC")
+
+
+def _evaluate(command: Command) -> None:
+    add = _with_models(command("evaluate", "Measure accuracy."))
+    add(
+        "set",
+        nargs="?",
+        default="nr3d",
+        choices=("nr3d", "sr3d", "generated", "labeler", "dialogue"),
+    )
+    add("--data", type=Path, default=DATA, help="default: %(default)s")
+    add("--split", default="test", choices=("train", "dev", "test"))
+    add("--labels", default="true", choices=("true", "paper", "ours"), help="ours reads the points")
+    add(
+        "--objects",
+        default="all",
+        choices=("all", "furniture", "coco"),
+        help="furniture lacks walls, floor and ceiling; coco has COCO's classes and names alone",
+    )
+    add("--without", choices=("class", "landmark"), help="remove it, so nothing fits")
+    add("--fronts", action="store_true", help="give fronts: annotated, or ours with ours")
+    add("--viewpoints", action="store_true", help="give the annotated one as the speaker's heading")
+    add("--turn", type=float, default=0.0, metavar="DEGREES", help="turn each room")
+    add("--shift", nargs=3, type=float, default=(0, 0, 0), metavar=("X", "Y", "Z"))
+    add("--every", type=_count, default=1, metavar="N", help="take each Nth sentence")
+
+
+def _train(command: Command) -> None:
+    train = command("train", "Train the models, or resume from a checkpoint.")
+    parts = ("shape", "context", "context_2", "fusion", "guesses", "reference")
+    add = _with_device(train)
+    add("model", nargs="?", default="all", choices=("all", "labeler", *parts, "classes", "paper"))
+    add("--data", type=Path, default=DATA, help="default: %(default)s")
+    add("--output", type=Path, default="runs/latest", help="default: %(default)s")
+    add("--steps", type=_count, help="default: the shipped model's; 300 to fine-tune")
+    add("--seed", type=int, default=0)
+    add("--distilbert", metavar="FOLDER", help="instead of the hub's copy")
+    add("--fine-tune", action="store_true", help="start from trained weights")
+    add("--weights", metavar="FOLDER", help="to fine-tune or add classes to; default: the shipped")
+    add("--rate", type=float, metavar="SHARE", help="of the usual learning rate; 0.1 to fine-tune")
+    add(
+        "--sentences",
+        nargs="+",
+        default=(),
+        choices=("nr3d", "unclear", "generated", "sr3d", "proximity", "scanrefer"),
+        help="the sets to learn from; default: all that there are, or nr3d for `paper`",
+    )
+    add("--furniture", type=Path, metavar="FOLDER", help="add simulated scans of its .sh3f models")
+    add("--examples", type=Path, metavar="FOLDER", help="for `classes`: a folder of scans a class")
+    add = train.add_argument_group("for `paper`").add_argument
+    add(
+        "--losses",
+        nargs="*",
+        default=("class", "mask"),
+        choices=("class", "mask", "text"),
+        help="beside the reference loss; default: class mask",
+    )
+    add("--true-labels", action="store_true", help="instead of its classifier's")
+    add("--orientation", action="store_true", help="turn each room to the annotated viewpoint")
+    add("--batch", type=_count, default=32, help="default: %(default)s")
+
+
+def _prepare(command: Command) -> None:
+    add = _with_device(command("prepare", "Make a data folder for `train` and `evaluate`."))
+    add("scans", type=Path, help="a folder of ScanNet's scan folders, or of labelled scene files")
+    add("-o", "--output", type=Path, required=True, metavar="FOLDER")
+    add("--sentences", "--nr3d", type=Path, metavar="CSV", help="scan_id, utterance, target_id")
+    add("--sr3d", type=Path, metavar="CSV", help="ReferIt3D's sr3d.csv")
+    add("--test-scans", type=Path, metavar="FILE", help="their names, as in scannetv2_val.txt")
+
+
+def _upkeep(command: Command) -> None:
+    add = command(
+        "download", "Fetch and prepare the models, for use without a network."
+    ).add_argument
+    add("--no-voice", action="store_true", help="leave out Whisper and Piper's voice")

@@ -1,0 +1,1 @@
+"""Asking which object is meant, and understanding the answer."""

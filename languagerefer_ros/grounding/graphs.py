@@ -1,0 +1,107 @@
+"""DistilBERT and the reference model as functions of plain tensors, which can be exported."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import normalize
+
+from languagerefer_ros.exports.cache import exported
+from languagerefer_ros.exports.graph import Forward, Graph
+from languagerefer_ros.grounding.inputs import Rooms, Sentences
+from languagerefer_ros.grounding.network import ReferenceModel
+from languagerefer_ros.grounding.text import LAYERS, WIDTH, TextEncoder
+from languagerefer_ros.models import load_network, weights_file
+
+_HERE = Path(__file__).parent
+
+
+class Reader(nn.Module):
+    """From one sentence's word embeddings to its features."""
+
+    def __init__(self, encoder: TextEncoder) -> None:
+        super().__init__()
+        self.bert = encoder.bert
+
+    def forward(self, embeddings: Tensor) -> tuple[Tensor]:
+        return (self.bert(inputs_embeds=embeddings).last_hidden_state,)
+
+
+class Scorer(nn.Module):
+    """One sentence in each of several rooms, in all four views."""
+
+    def __init__(self, model: ReferenceModel) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(
+        self,
+        features: Tensor,
+        words: Tensor,
+        boxes: Tensor,
+        colors: Tensor,
+        fronts: Tensor,
+        labels: Tensor,
+        kinds: Tensor,
+        room_size: Tensor,
+        label_vectors: Tensor,
+    ) -> tuple[Tensor, ...]:
+        rooms = Rooms(boxes, colors, fronts, labels, kinds, room_size, label_vectors)
+        sentence = Sentences(features, words, torch.ones_like(words[..., 0], dtype=torch.bool))
+        rows = torch.arange(4 * boxes.shape[0], device=boxes.device)
+        scores = self.model(sentence, rooms, rows // 4, rows % 4)
+        return scores.objects, scores.view_weight(), scores.named, scores.command
+
+
+def reader(encoder: TextEncoder) -> Forward:
+    sources = [encoder.folder / "model.safetensors", Path(__file__)]
+    on_cpu = encoder.device.type == "cpu"
+    return (on_cpu and exported(distilbert, str(encoder.folder), sources, LAYERS)) or Reader(
+        encoder
+    )
+
+
+def scorer(weights: str, device: torch.device) -> Forward:
+    model = load_network(ReferenceModel, "reference", weights)
+    path = weights_file("reference", weights)
+    sources = [
+        path,
+        _HERE / "network.py",
+        _HERE / "features.py",
+        _HERE.parent / "layers.py",
+        Path(__file__),
+    ]
+    fast = device.type == "cpu" and exported(reference, str(path.parent), sources)
+    return fast or Scorer(model).to(device)
+
+
+def distilbert(folder: str) -> Graph:
+    encoder = TextEncoder(folder)
+    first, second = (
+        [encoder.embeddings[encoder.padded([tokens])]]
+        for tokens in encoder.tokenize(["go to the chair", "the lamp that is left of the bed"])
+    )
+    return Graph(Reader(encoder), (first, second), [[1]], int8=True)
+
+
+def reference(folder: str) -> Graph:
+    def example(rooms: int, objects: int, tokens: int, labels: int) -> Sequence[Tensor]:
+        return [
+            torch.randn(1, tokens, WIDTH) / 2,
+            normalize(torch.randn(1, tokens, WIDTH), dim=-1),
+            torch.rand(rooms, objects, 6) + 0.1,
+            (torch.rand(rooms, objects, 3) * 300 - 20).sqrt().square(),  # a few are NaN
+            torch.randn(rooms, objects).sqrt(),
+            (torch.randn(rooms, objects, labels) * 3).softmax(-1),
+            torch.arange(rooms * objects).reshape(rooms, objects) % 9 // 7,
+            torch.rand(rooms, 2) + 2,
+            normalize(torch.randn(labels, 2, WIDTH), dim=-1),
+        ]
+
+    torch.manual_seed(0)
+    axes = [[1], [1], [0, 1], [0, 1], [0, 1], [0, 1, 2], [0, 1], [0], [0]]
+    model = Scorer(load_network(ReferenceModel, "reference", folder))
+    return Graph(model, (example(3, 11, 7, 5), example(1, 23, 12, 9)), axes)

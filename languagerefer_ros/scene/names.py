@@ -1,0 +1,49 @@
+"""Which names people and detectors use for one thing."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import yaml
+
+from languagerefer_ros.scene.geometry import Array
+
+_NAMES: dict[str, Any] = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
+SYNONYMS: dict[str, list[str]] = {name: group for group in _NAMES["synonyms"] for name in group}
+
+
+def usual_name(label: str) -> str:
+    return SYNONYMS.get(label, [label])[0]
+
+
+def plural(name: str) -> str:
+    if name.endswith(("ch", "sh", "x", "ss")):
+        return f"{name}es"
+    if name.endswith("lf"):
+        return f"{name[:-1]}ves"
+    if name == "person":
+        return "people"
+    return name if name.endswith("s") else f"{name}s"
+
+
+@cache
+def covers(name: str, label: str) -> bool:
+    """Whether `name` certainly applies to a thing so labelled: an office chair is a chair."""
+    name, label = usual_name(name), usual_name(label)
+    return name == label or label.endswith(f" {name}") or label in _NAMES["kinds"].get(name, ())
+
+
+@cache
+def related(name: str, label: str) -> bool:
+    """Whether someone might use `name` for a thing so labelled."""
+    heads = [{n.split()[-1].rstrip("s") for n in SYNONYMS.get(x, [x])} for x in (name, label)]
+    return covers(name, label) or covers(label, name) or bool(heads[0] & heads[1])
+
+
+def covered(name: str, labels: Array) -> Array:
+    return np.array([covers(name, label) for label in labels])
+
+
+def related_to(name: str, labels: Array) -> Array:
+    return np.array([related(name, label) for label in labels])

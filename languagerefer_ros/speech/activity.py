@@ -1,0 +1,68 @@
+"""Where speech starts and ends, by Silero VAD."""
+
+from __future__ import annotations
+
+from collections import deque
+from importlib.metadata import distribution
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.speech.audio import RATE
+
+FRAME, CONTEXT = 512, 64  # samples, as Silero takes them
+STARTS, GOES_ON = 0.5, 0.35  # probabilities of speech
+SILENCE = 0.55  # seconds; less would split a sentence at its commas
+LEAD = 0.3  # seconds kept from before the start
+SHORTEST = 0.12  # seconds of speech; "no" is little longer
+LONGEST = 14.0  # seconds, after which talk is cut
+
+
+def _frames(seconds: float) -> int:
+    return round(seconds * RATE / FRAME)
+
+
+class Utterances:
+    def __init__(self) -> None:
+        # Its own wrapper would import torch, and set it to one thread.
+        model = distribution("silero-vad").locate_file("silero_vad/data/silero_vad.onnx")
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        self._vad = onnxruntime.InferenceSession(
+            Path(str(model)), options, ["CPUExecutionProvider"]
+        )
+        self._state = np.zeros((2, 1, 128), np.float32)
+        self._pending = np.zeros(CONTEXT, np.float32)
+        self._before: deque[Array] = deque(maxlen=_frames(LEAD))
+        self._speech: list[Array] = []
+        self._voiced = self._quiet = 0
+
+    def so_far(self, seconds: float) -> Array | None:
+        """The end of an utterance that is still going on."""
+        return np.concatenate(self._speech[-_frames(seconds) :]) if self._speech else None
+
+    def feed(self, samples: Array) -> list[Array]:
+        """The utterances that end within these samples."""
+        self._pending, ended = np.concatenate([self._pending, samples], dtype=np.float32), []
+        while len(self._pending) >= CONTEXT + FRAME:
+            window, self._pending = self._pending[: CONTEXT + FRAME], self._pending[FRAME:]
+            inputs = {"input": window[None], "state": self._state, "sr": np.array(RATE)}
+            chance, self._state = self._vad.run(None, inputs)
+            ended += self._step(window[CONTEXT:], chance.item())
+        return ended
+
+    def _step(self, frame: Array, chance: float) -> list[Array]:
+        if not self._speech and chance < STARTS:
+            self._before.append(frame)
+            return []
+        self._speech += [*self._before, frame]
+        self._before.clear()
+        self._voiced += chance >= STARTS
+        self._quiet = 0 if chance >= GOES_ON else self._quiet + 1
+        if self._quiet < _frames(SILENCE) and len(self._speech) < _frames(LONGEST):
+            return []
+        speech, enough = np.concatenate(self._speech), self._voiced >= _frames(SHORTEST)
+        self._speech, self._voiced, self._quiet = [], 0, 0
+        return [speech] * enough
