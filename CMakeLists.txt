@@ -16,6 +16,7 @@ rosidl_generate_interfaces(${PROJECT_NAME} ${interfaces} DEPENDENCIES geometry_m
 # Launched nodes use the virtual environment that was active during the build, where torch is.
 if(DEFINED ENV{VIRTUAL_ENV})
   set(INTERPRETER "$ENV{VIRTUAL_ENV}/bin/python3")
+  set(TEST_INTERPRETER "${INTERPRETER}")
 else()
   set(INTERPRETER "/usr/bin/env python3")
 endif()
@@ -26,6 +27,17 @@ endforeach()
 install(PROGRAMS examples/publish_room.py examples/yolo_ros_adapter.py
   DESTINATION lib/${PROJECT_NAME})
 install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
+
+if(BUILD_TESTING)
+  # Those that need neither a download nor a tool of ours. `make test` runs them all.
+  find_package(ament_cmake_pytest REQUIRED)
+  foreach(part navigation pipeline/test_motion.py
+      pipeline/test_segmentation.py messages/test_transforms.py messages/test_clouds.py)
+    string(MAKE_C_IDENTIFIER "${part}" name)
+    ament_add_pytest_test(${name} test/${part} PYTHON_EXECUTABLE "${TEST_INTERPRETER}"
+      APPEND_ENV PYTHONPATH=${PROJECT_SOURCE_DIR} TIMEOUT 300)
+  endforeach()
+endif()
 
 ament_export_dependencies(rosidl_default_runtime)
 ament_package()

@@ -1,6 +1,5 @@
 """A simulated robot in a flat, which takes commands spoken, typed or from audio files."""
 
-import os
 from pathlib import Path
 
 from launch.actions import (
@@ -8,14 +7,13 @@ from launch.actions import (
     IncludeLaunchDescription,
     LogInfo,
     OpaqueFunction,
-    SetEnvironmentVariable,
-    UnsetEnvironmentVariable,
 )
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 
-from languagerefer_ros.isolation import SANDBOX_DOMAIN, private_environment
+from languagerefer_ros.isolation import SANDBOX_DOMAIN
+from languagerefer_ros.launching import isolate
 from launch import LaunchDescription
 
 NAMESPACE = "demo"  # a second fence, beside the domain
@@ -24,10 +22,8 @@ GROUND = Path(__file__).with_name("ground.launch.py")
 
 def nodes(context):
     domain = LaunchConfiguration("domain").perform(context)
-    changes = private_environment(domain)
     return [
-        *(SetEnvironmentVariable(name, value) for name, value in changes.items() if value),
-        *(UnsetEnvironmentVariable(n) for n, v in changes.items() if not v and n in os.environ),
+        *isolate(domain),
         LogInfo(
             msg=f"To type a command: ROS_DOMAIN_ID={domain} ros2 topic pub --once -w 2"
             f" /{NAMESPACE}/command std_msgs/msg/String '{{data: go to the chair}}'"

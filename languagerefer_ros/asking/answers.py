@@ -147,7 +147,10 @@ class _Asked:
 
 def _place(direction: str, name: str) -> str:
     """Left and right are always the anchor's own."""
-    if direction not in ("left", "right"):
+    if direction in ("in front of", "behind"):
         return f"{direction} {name}"
+    if " " in direction:  # aloud, "right behind" would mean straight behind
+        side, depth = direction.split(" ", 1)
+        return f"{depth} {name}, to the {side}"
     whose = {"me": "my", "you": "your"}.get(name, f"{name}'s own")
     return f"on {whose} {direction}"

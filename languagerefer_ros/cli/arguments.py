@@ -5,7 +5,11 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
 
+from languagerefer_ros.asking.questions import Task
+from languagerefer_ros.isolation import SANDBOX_DOMAIN
+
 DATA = Path(os.environ.get("LANGUAGEREFER_DATA", "../shared/data"))
+FURNITURE = Path("/usr/share/sweethome3d/furniture")
 
 Command = Callable[[str, str], ArgumentParser]  # adds one, from its name and summary
 
@@ -13,7 +17,7 @@ Command = Callable[[str, str], ArgumentParser]  # adds one, from its name and su
 def parser() -> ArgumentParser:
     top = ArgumentParser("languagerefer", description="Tell a robot where to go.")
     command = _commands(top, "command")
-    for add in (_demo, _scenes, _recordings, _evaluate, _train, _prepare, _upkeep):
+    for add in (_demo, _scenes, _recordings, _evaluate, _train, _prepare, _grid3d, _upkeep):
         add(command)
     return top
 
@@ -27,6 +31,20 @@ def _count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"{text!r} is not a whole number above zero")
     return int(text)
+
+
+def _natural(text: str) -> int:
+    return 0 if text == "0" else _count(text)
+
+
+def _amount(text: str) -> float:
+    return 0.0 if text == "0" else _positive(text)
+
+
+def _positive(text: str) -> float:
+    if not 0 < float(text) < float("inf"):
+        raise ArgumentTypeError(f"{text!r} is not a number above zero")
+    return float(text)
 
 
 def _with_device(command: ArgumentParser) -> Callable[..., object]:
@@ -74,16 +92,35 @@ def _scenes(command: Command) -> None:
 
 
 def _recordings(command: Command) -> None:
-    add = command("listen", "Print what is said, a line an utterance.").add_argument
+    add: Callable[..., object] = command(
+        "listen", "Print what is said, a line an utterance."
+    ).add_argument
     add("files", nargs="*", type=Path, metavar="FILE", help="audio; without any, the microphone")
     add("--microphone", default="", help="part of a device's name, or its number")
     add("--whisper", default="", help="a Whisper model's hub name or folder")
 
-    replay = _with_models(command("replay", "Answer the commands in a rosbag2 recording."))
-    replay("bag", type=Path)
+    checker = command("replay", "Answer the commands in a rosbag2 recording, without ROS.")
+    replay = _with_models(checker)
+    play = command("play", "Publish a recording's inputs to live nodes, on localhost.").add_argument
+    for add in (replay, play):
+        add("bag", type=Path)
+        add("--topic", action="append", default=[], metavar="INPUT=TOPIC")
+        add("--params-file", type=Path, help="as the nodes take it")
     replay("--say", action="append", default=[], metavar="TEXT", help="said at its end")
-    replay("--params-file", type=Path, help="as the nodes take it")
-    replay("--topic", action="append", default=[], metavar="INPUT=TOPIC")
+    replay("--record", type=Path, metavar="BAG", help="write the outputs, for Foxglove or RViz")
+    add = checker.add_argument_group("as a test").add_argument
+    add("--expect", type=Path, metavar="FILE", help="check against it; exit with 1 on failure")
+    add("--update", action="store_true", help="write that file from this run")
+    add(
+        "--min-correct", type=_amount, metavar="N", help="a count, or a share below 1; default: all"
+    )
+    add("--max-wrong", type=_natural, metavar="N", help="default: 0")
+    add("--junit", type=Path, metavar="XML")
+    add("--html", type=Path, metavar="HTML", help="a report with a picture for each command")
+    play("--nodes", action="store_true", help="start the nodes too")
+    play("--rate", type=_positive, default=1.0, help="as a multiple of the recorded speed")
+    play("--domain", type=_natural, default=SANDBOX_DOMAIN, help="default: %(default)s")
+    play("--namespace", default="")
 
 
 def _evaluate(command: Command) -> None:
@@ -119,11 +156,16 @@ def _train(command: Command) -> None:
     add("--data", type=Path, default=DATA, help="default: %(default)s")
     add("--output", type=Path, default="runs/latest", help="default: %(default)s")
     add("--steps", type=_count, help="default: the shipped model's; 300 to fine-tune")
-    add("--seed", type=int, default=0)
+    add("--seed", type=_natural, default=0)
     add("--distilbert", metavar="FOLDER", help="instead of the hub's copy")
     add("--fine-tune", action="store_true", help="start from trained weights")
     add("--weights", metavar="FOLDER", help="to fine-tune or add classes to; default: the shipped")
-    add("--rate", type=float, metavar="SHARE", help="of the usual learning rate; 0.1 to fine-tune")
+    add(
+        "--rate",
+        type=_positive,
+        metavar="SHARE",
+        help="of the usual learning rate; 0.1 to fine-tune",
+    )
     add(
         "--sentences",
         nargs="+",
@@ -155,8 +197,43 @@ def _prepare(command: Command) -> None:
     add("--test-scans", type=Path, metavar="FILE", help="their names, as in scannetv2_val.txt")
 
 
+def _grid3d(command: Command) -> None:
+    step = _commands(
+        command("grid3d", "GRiD-3D: its data set, its baselines, our answerer."), "step"
+    )
+    generate = step("generate", "Render scenes and write their questions, or resume.").add_argument
+    answer = _with_device(step("answer", "Train our labeler on its objects, and answer with it."))
+    train = _with_device(step("train", "Train one baseline."))
+    experiments = _with_device(step("experiments", "Run the paper's four experiments, with plots."))
+    for add in (generate, answer, train, experiments):
+        add("folder", type=Path, help="the data set")
+        add("--seed", type=_natural, default=0)
+    generate("--scenes", type=_count, default=8000, help="default: %(default)s")
+    generate("--workers", type=_count, default=os.cpu_count(), help="default: one a core")
+    generate("--furniture", type=Path, default=FURNITURE, help="default: %(default)s")
+    answer("--steps", type=_count, default=2500, help="default: %(default)s")
+    answer("--split", default="test", choices=("val", "test"))
+    for add in (answer, train, experiments):
+        add("--output", type=Path, default="runs/grid3d", help="default: %(default)s")
+    train("--model", default="film", choices=("film", "mac", "blind"), help="blind sees no image")
+    train(
+        "--tasks", nargs="+", default=(), choices=[task.value for task in Task], help="default: all"
+    )
+    experiments("--seeds", type=_count, default=3, help="runs of each; default: %(default)s")
+    for add in (train, experiments):
+        add("--epochs", type=_count, default=50, help="default: %(default)s")
+        add("--width", type=_count, default=128, help="default: %(default)s, the papers' size")
+        add("--scenes", type=_count, help="train on so many; default: all")
+        add("--resnet", default="microsoft/resnet-50", help="a hub name or a folder")
+        add("--rate", type=_positive, help="Adam's; default: each paper's")
+
+
 def _upkeep(command: Command) -> None:
     add = command(
         "download", "Fetch and prepare the models, for use without a network."
     ).add_argument
     add("--no-voice", action="store_true", help="leave out Whisper and Piper's voice")
+    add = command("doctor", "Check the models, the device, audio, topics, QoS and TF.").add_argument
+    add("--params-file", type=Path, help="as the nodes take it")
+    add("--namespace", default="", help="the nodes'")
+    add("--seconds", type=_positive, default=5.0, help="to watch the robot; default: %(default)s")

@@ -3,10 +3,10 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from languagerefer_ros.cli.results import save_results, show
+from languagerefer_ros.cli.results import show
 from languagerefer_ros.cli.sources import load_grounder, placed_scene
 from languagerefer_ros.navigation.goal import UnreachableError, choose_goal
-from languagerefer_ros.pipeline.result import Result
+from languagerefer_ros.pipeline.result import Result, panel_of
 
 
 def run(args: Namespace) -> None:
@@ -22,4 +22,6 @@ def run(args: Namespace) -> None:
         show(result, args.json)
         results.append(result)
     if args.picture:
-        save_results(args.picture, results)
+        from languagerefer_ros.scene.picture import save_picture  # matplotlib is slow to import
+
+        save_picture(args.picture, [panel_of(result) for result in results])

@@ -36,12 +36,13 @@ def _landmark(target: SceneObject, scene: Scene) -> str:
     """Where it has rivals, the largest thing beside it, so that a mistake is noticed early."""
     if sum(item.label == target.label for item in scene.objects) < 2:
         return ""
+    reach = max(target.size[:2]) / 2 + 0.5
     beside = [
         item
         for item in scene.objects
-        if math.dist(item.center, target.center) < 3
+        if math.dist(item.center[:2], target.center[:2]) < reach + max(item.size[:2]) * 0.71
         and item.name not in (*STRUCTURE_LABELS, UNKNOWN_LABEL, target.name)
-        and item.distances(np.array([target.center[:2]]))[0] < max(target.size[:2]) / 2 + 0.5
+        and item.distances(np.array([target.center[:2]]))[0] < reach
     ]
     return f" by the {max(beside, key=lambda item: max(item.size)).name}" if beside else ""
 

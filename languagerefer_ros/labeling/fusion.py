@@ -1,5 +1,7 @@
 """How much the shape and the context each count: a few numbers, fitted on `dev`."""
 
+from __future__ import annotations
+
 import torch
 from torch import Tensor, nn
 
@@ -16,6 +18,15 @@ class Fusion(nn.Module):
         self.front_weights = nn.Parameter(torch.tensor([[0.7, 0.7], [0.0, 1.0]]))
         self.register_buffer("prior", torch.zeros(len(classes)))
         self.register_buffer("has_front", torch.zeros(len(classes)))
+
+    @classmethod
+    def of_shape_alone(cls, classes: list[str]) -> Fusion:
+        """For classes that all have a front, and no context."""
+        fusion = cls(classes).requires_grad_(False)
+        for weights in (fusion.name_weights, fusion.front_weights):
+            weights.zero_()[0, 0] = 1.0
+        fusion.has_front += 1.0
+        return fusion
 
     def forward(
         self, shape: tuple[Tensor, Tensor], context: tuple[Tensor, Tensor], has_points: Tensor

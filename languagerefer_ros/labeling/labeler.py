@@ -28,7 +28,7 @@ TURNS = 4  # each network sees the room at every quarter turn, and the answers a
 FRONT_CONFIDENCE = 0.6
 FRONT_SHARE = 0.03  # of a class's training objects must have a front, or it has none
 LEAST_SCORE = 0.002
-_BATCH = 16
+_BATCH = 6  # objects; more would leave the processor's cache
 
 Logits = tuple[Tensor, Tensor]  # of classes, and of fronts from the room's heading
 
@@ -135,6 +135,9 @@ class Labeler:
         }
 
     def _context(self, room: Sequence[SceneObject], frame: RoomFrame) -> Logits:
+        if not self.contexts:
+            nothing = torch.zeros(len(room), len(self.classes) + FRONT_BINS, device=self.device)
+            return nothing[:, :-FRONT_BINS], nothing[:, -FRONT_BINS:]
         boxes = frame.boxes(room)
         swapped = boxes[:, [0, 1, 2, 4, 3, 5]]
         turns = [

@@ -10,6 +10,17 @@ POINTS = 384
 FEATURES = 256 + 128  # of the shape, and of its box and colour
 
 
+def _pooled(features: Tensor, axis: int) -> Tensor:
+    """`amax` is the faster, but not backwards."""
+    return features.max(axis).values if features.requires_grad else features.amax(axis)
+
+
+def _nearest(centres: Tensor, xyz: Tensor, count: int) -> Tensor:
+    """Indices (batch, centres, count). A centre's own square would not change their order."""
+    order = torch.baddbmm(xyz.square().sum(-1)[:, None], centres, xyz.mT, alpha=-2).detach()
+    return order.topk(count, largest=False, sorted=False).indices
+
+
 class SetAbstraction(nn.Module):
     """Describe the neighbourhood of each centre. Points come shuffled, so the first ones serve."""
 
@@ -25,13 +36,13 @@ class SetAbstraction(nn.Module):
 
     def forward(self, xyz: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
         centres = xyz[:, : self.centres]
-        near = torch.cdist(centres, xyz).topk(self.neighbours, largest=False, sorted=False).indices
+        near = _nearest(centres, xyz, self.neighbours)
         near = near + torch.arange(len(xyz), device=xyz.device)[:, None, None] * xyz.shape[1]
         placed = self.position(xyz * (self.centres**0.5))
         points = (self.point(features) + placed).flatten(0, 1)
         grouped = points.index_select(0, near.flatten()).unflatten(0, near.shape)
-        local = (grouped - placed[:, : self.centres, None]).relu()
-        return centres, self.norm(self.neighbour(local).max(2).values)
+        local = grouped.sub(placed[:, : self.centres, None]).relu_()
+        return centres, self.norm(_pooled(self.neighbour(local), 2))
 
 
 class PointNet2(nn.Module):
@@ -66,5 +77,5 @@ class PointNet2(nn.Module):
         xyz = (points - box[:, None, :3]) / box[:, 3:].amax(-1)[:, None, None] * 2
         xyz, features = self.fine(xyz, torch.cat([xyz, points[..., 2:]], -1))
         xyz, features = self.coarse(xyz, features)
-        shape = self.norm(self.whole(torch.cat([features, xyz * 3], -1)).max(1).values)
+        shape = self.norm(_pooled(self.whole(torch.cat([features, xyz * 3], -1)), 1))
         return torch.cat([shape, self.box(box_features(box, colors))], -1)

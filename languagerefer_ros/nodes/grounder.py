@@ -105,7 +105,7 @@ class GrounderNode(StageNode[GrounderParameters]):
     def _publish(self, text: str, header: Any, answer: Answer) -> None:
         self._groundings.publish(grounding_message(text, answer, header))
         self._replies.publish(String(data=answer.message))
-        self.marker_publisher.publish(self.markers.answer(answer, header))
+        self.draw(self.markers.answer(answer, header))
         self.get_logger().info(f"{text[:MAX_CHARACTERS]!r}: {answer.status}. {answer.message}")
 
     async def _serve(self, request: Any, response: Any) -> Any:

@@ -89,7 +89,7 @@ class LabelerNode(StageNode[LabelerParameters]):
         scene, status = result
         if scene is not self._scene and scene != self._scene:
             self._objects.publish(scene_message(scene, self.header()))
-            self.marker_publisher.publish(self.markers.objects(scene.objects, self.header()))
+            self.draw(self.markers.objects(scene.objects, self.header()))
         self._scene = scene
         self._set_status(status)
         if self._clouds or self._boxes:

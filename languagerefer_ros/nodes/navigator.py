@@ -91,7 +91,7 @@ class NavigatorNode(StageNode[NavigatorParameters]):
                 drive.goal,
             )
         )
-        self.marker_publisher.publish(self.markers.goal(drive.goal, self.header()))
+        self.draw(self.markers.goal(drive.goal, self.header()))
 
     def _report(self, report: Report) -> None:
         self._statuses.publish(interfaces.navigation_message(report, self.header()))

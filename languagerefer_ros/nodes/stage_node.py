@@ -8,6 +8,7 @@ from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
 
 from languagerefer_ros.messages.markers import Markers
+from languagerefer_ros.messages.plain import Plain, to_ros
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.nodes.base_node import BaseNode
 from languagerefer_ros.nodes.subscriptions import LATCHED
@@ -20,9 +21,12 @@ class StageNode(BaseNode[Settings]):
     def __init__(self, name: str, kind: type[Settings]) -> None:
         super().__init__(name, kind)
         self.transforms, self.markers = TransformBuffer(), Markers()
-        self.marker_publisher = self.create_publisher(MarkerArray, "markers", LATCHED)
+        self._drawings = self.create_publisher(MarkerArray, "markers", LATCHED)
         self.follow(TFMessage, "tf", self.transforms.add, 100)
         self.follow(TFMessage, "tf_static", partial(self.transforms.add, static=True), 100)
+
+    def draw(self, markers: Plain) -> None:
+        self._drawings.publish(to_ros(markers))
 
     def header(self, frame: str = "") -> Header:
         return super().header(frame or self.settings.map_frame)

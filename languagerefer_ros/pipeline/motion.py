@@ -119,6 +119,10 @@ class Motion:
             return [Report(self._void_below, text, Outcome.CANCELLED, "I am not driving anywhere.")]
         return [Halt(self.drive)]
 
+    def forget_words(self) -> None:
+        """So that the next command is taken for no repetition."""
+        self._last = None
+
     def close(self) -> list[Output]:
         """End the drive, and start no other."""
         self._closed = True

@@ -1,9 +1,16 @@
 """All that came of one command, for whoever prints or draws it."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from languagerefer_ros.grounding.answer import Answer
 from languagerefer_ros.scene.objects import Pose2D, Scene
+
+if TYPE_CHECKING:
+    from languagerefer_ros.scene.picture import Panel
 
 
 @dataclass(frozen=True)
@@ -13,3 +20,22 @@ class Result:
     answer: Answer
     goal: Pose2D | None = None
     no_goal: str = ""  # why, where an object was meant
+    unreachable: bool = False
+    time: float = 0.0
+
+
+def panel_of(
+    result: Result, *, titled: bool = True, expected: Sequence[float] | None = None
+) -> Panel:
+    from languagerefer_ros.scene.picture import Panel  # matplotlib is slow to import
+
+    answer = result.answer
+    return Panel(
+        result.scene,
+        f'"{result.text}"\n{answer.status}, {answer.confidence:.0%}' * titled,
+        answer.target,
+        [candidate.object for candidate in answer.candidates if candidate.probability > 0.05],
+        answer.viewpoint.yaw if answer.target else None,
+        result.goal,
+        expected,
+    )

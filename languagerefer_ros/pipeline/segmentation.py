@@ -33,9 +33,14 @@ class Segmentation:
         self._started = math.inf
         self.problem = "No instance image has come yet, on `instances`."
 
+    @property
+    def has_heard(self) -> bool:
+        return self._started < math.inf
+
     def add(self, name: str, message: Any, now: float) -> None:
         if name == "instances":
             self._waiting.append((message, now))
+            self.problem = self.problem if self.has_heard else ""
             self._started = min(self._started, now)
         else:
             self._kept[name].append(message)

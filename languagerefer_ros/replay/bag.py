@@ -1,24 +1,21 @@
 """Our input topics in a rosbag2 recording, in the order in which they were recorded."""
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rosbags.highlevel import AnyReader, AnyReaderError
-from rosbags.interfaces import Connection
-from rosbags.rosbag2 import ReaderError
-from rosbags.typesys import Stores, get_types_from_msg, get_typestore
-from rosbags.typesys.store import Typestore
-
 from languagerefer_ros.errors import InputError
+from languagerefer_ros.replay.storage import Topic, opened
 
+LOG = logging.getLogger(__name__)
 INPUTS = {
     "segmented_cloud": "sensor_msgs/msg/PointCloud2",
     "detections": "vision_msgs/msg/Detection3DArray",
     "boxes": "vision_msgs/msg/BoundingBox3DArray",
+    "instances": "sensor_msgs/msg/Image",
     "depth": "sensor_msgs/msg/Image",
     "camera_info": "sensor_msgs/msg/CameraInfo",
-    "instances": "sensor_msgs/msg/Image",
     "detections_2d": "vision_msgs/msg/Detection2DArray",
     "color": "sensor_msgs/msg/Image",
     "command": "std_msgs/msg/String",
@@ -29,8 +26,8 @@ INPUTS = {
     "tf_static": "tf2_msgs/msg/TFMessage",
 }
 # A lone topic of one of these types is ours whatever its name. A lone String or pose may not be.
-_TOLD_BY_TYPE = ("segmented_cloud", "detections", "boxes", "map")
-_DEFINITIONS = Path(__file__).parents[1] / "interfaces"
+_TOLD_BY_TYPE = ("segmented_cloud", "detections", "boxes", "map", "camera_info", "detections_2d")
+_CAMERA = ("depth", "camera_info", "detections_2d", "color")  # of no use without `instances`
 
 
 class Record(NamedTuple):
@@ -38,48 +35,52 @@ class Record(NamedTuple):
     time: float
     message: Any
     raw: bytes
+    elapsed: float = 0.0  # seconds since the recording's start
 
 
 def is_bag(path: Path) -> bool:
-    return path.suffix.lower() in (".mcap", ".db3") or (path / "metadata.yaml").is_file()
+    files = path.iterdir() if path.is_dir() else [path]
+    return any({".mcap", ".db3"} & set(file.suffixes) for file in files)
 
 
-def typestore() -> Typestore:
-    """For recordings without embedded definitions, such as Humble's."""
-    store = get_typestore(Stores.ROS2_JAZZY)
-    for path in sorted(_DEFINITIONS.glob("*/msg/*.msg")):
-        name = f"{path.parts[-3]}/msg/{path.stem}"
-        if name not in store.types:
-            store.register(get_types_from_msg(path.read_text(), name))
-    return store
+def topic_choices(entries: Iterable[str]) -> dict[str, str]:
+    """From entries such as segmented_cloud=/points."""
+    return dict(entry.partition("=")[::2] for entry in entries)
 
 
-def read_bag(path: Path, topics: dict[str, str] | None = None) -> Iterator[Record]:
+def chosen_topics(path: Path, topics: Mapping[str, str]) -> dict[Topic, str]:
+    """The input that each recorded topic is, for those that are one."""
+    with opened(path) as storage:
+        return _choose(storage.topics, topics)
+
+
+def read_bag(
+    path: Path, topics: Mapping[str, str] | None = None, only: str = ""
+) -> Iterator[Record]:
     """`topics` names the recorded topic of any input for which the choice is not plain."""
-    if not path.exists():
-        raise InputError(f"there is no bag at {path}")
-    try:
-        with AnyReader([path], default_typestore=typestore()) as reader:
-            chosen = _choose(list(reader.connections), topics or {})
-            connections = [c for c in reader.connections if (c.topic, c.msgtype) in chosen]
-            for connection, nanoseconds, raw in reader.messages(connections):
-                message = reader.deserialize(raw, connection.msgtype)
-                yield Record(
-                    chosen[connection.topic, connection.msgtype],
-                    nanoseconds * 1e-9,
-                    message,
-                    bytes(raw),
-                )
-    except (AnyReaderError, ReaderError, OSError) as error:
-        raise InputError(f"cannot read the bag {path}: {error}") from error
+    with opened(path) as storage:
+        chosen = _choose(storage.topics, topics or {})
+        wanted = [topic for topic, name in chosen.items() if only in ("", name)]
+        for topic, nanoseconds, raw in storage.messages(wanted) if wanted else ():
+            try:
+                message = storage.types.deserialize_cdr(raw, topic[1])
+            except Exception as error:  # rosbags also asserts, and lets struct's errors through
+                LOG.warning("A message on %s is damaged, and left out (%r).", topic[0], error)
+                continue
+            elapsed = (nanoseconds - storage.start) * 1e-9
+            yield Record(chosen[topic], nanoseconds * 1e-9, message, raw, elapsed)
 
 
-def _choose(connections: list[Connection], topics: dict[str, str]) -> dict[tuple[str, str], str]:
+def _choose(recorded: Collection[Topic], topics: Mapping[str, str]) -> dict[Topic, str]:
     if unknown := topics.keys() - INPUTS.keys():
         raise InputError(f"there is no input {min(unknown)}. The inputs are {', '.join(INPUTS)}.")
-    chosen: dict[tuple[str, str], str] = {}
+    chosen: dict[Topic, str] = {}
     for name, kind in INPUTS.items():
-        offered = sorted({c.topic for c in connections if c.msgtype == kind and c.msgcount})
+        if name in ("segmented_cloud", "detections", "boxes") and "instances" in topics:
+            continue
+        offered = sorted(topic for topic, its_kind in recorded if its_kind == kind)
+        if name in _CAMERA and "instances" not in chosen.values():
+            continue
         if name in topics:
             found = [topic for topic in offered if topic.strip("/") == topics[name].strip("/")]
             if not found:
@@ -91,6 +92,8 @@ def _choose(connections: list[Connection], topics: dict[str, str]) -> dict[tuple
             found = [topic for topic in offered if topic.strip("/") == name]
             found = found or [topic for topic in offered if topic.endswith(f"/{name}")]
             found = found or (offered if name in _TOLD_BY_TYPE else [])
+            if name == "instances" and "segmented_cloud" in chosen.values():
+                found = []  # the cloud that was made of them is there
         if len(found) > 1:
             raise InputError(
                 f"{name} may be any of {', '.join(found)}. Choose with --topic {name}={found[0]}."

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
@@ -17,18 +18,29 @@ from languagerefer_ros.parameters import (
     GrounderParameters,
     LabelerParameters,
     NavigatorParameters,
+    SegmentParameters,
     from_values,
 )
 from languagerefer_ros.pipeline.conversation import Conversation, Utterance
 from languagerefer_ros.pipeline.motion import Motion, Output
 from languagerefer_ros.pipeline.perception import Perception
-from languagerefer_ros.pipeline.progress import NOTHING_YET, SCENE_IS_COMING
+from languagerefer_ros.pipeline.progress import NOTHING_YET, SCENE_IS_COMING, WORKING
 from languagerefer_ros.pipeline.result import Result
+from languagerefer_ros.pipeline.segmentation import Segmentation
 from languagerefer_ros.replay.bag import Record
 from languagerefer_ros.scene.objects import Scene
 
 LOG = logging.getLogger(__name__)
+PAUSE = 3.0  # seconds between commands that are said after the end
 _AFTER_THE_END = (1.0, 100.0)  # seconds: first pairing gives up waiting, then transforms do
+
+
+@dataclass(frozen=True)
+class Cue:
+    """A command from outside the recording."""
+
+    text: str
+    fresh: bool = False  # nothing that was said before it counts
 
 
 class Player:
@@ -38,16 +50,19 @@ class Player:
         seeing = from_values(LabelerParameters, values.get("labeler_node", {}))
         hearing = from_values(GrounderParameters, values.get("grounder_node", {}))
         moving = from_values(NavigatorParameters, values.get("navigator_node", {}))
-        self._transforms = TransformBuffer()
+        self._segmentation = Segmentation(
+            from_values(SegmentParameters, values.get("segment_node", {}))
+        )
+        self._transforms, self.map_frame = TransformBuffer(), seeing.map_frame
         labeler = Labeler.load(seeing.device, weights=seeing.weights)
         self._grounder = cache(partial(Grounder.configured, hearing))  # only if a command comes
         self.perception = Perception(seeing, labeler, self._transforms)
         self._conversation = Conversation(hearing, self._transforms)
         self._motion = Motion(moving, self._transforms)
-        self._waiting: deque[Utterance] = deque()
+        self._waiting: deque[tuple[Utterance, bool]] = deque()
         self._now = 0.0
 
-    def play(self, records: Iterable[Record], say: Iterable[str] = ()) -> Iterator[Result]:
+    def play(self, records: Iterable[Record], say: Iterable[Cue] = ()) -> Iterator[Result]:
         """A result for each recorded command, then for each of `say` after the recording's end."""
         for record in records:
             yield from self._advance(record.time)
@@ -58,9 +73,9 @@ class Player:
             yield from self._advance(record.time)
         for wait in _AFTER_THE_END:
             yield from self._advance(self._now, wait)
-        for text in say:
-            self._hear(text)
-            yield from self._advance(self._now + 100.0)
+        for cue in say:
+            self._hear(cue)
+            yield from self._advance(self._now + PAUSE, _AFTER_THE_END[-1])
 
     def watch(self, records: Iterable[Record]) -> Scene:
         """The scene at the recording's end. Its commands are passed over."""
@@ -82,16 +97,25 @@ class Player:
         elif name == "map_updates":
             self._motion.map.update(message)
         elif name == "command":
-            self._hear(message.data)
+            self._hear(Cue(message.data))
+        elif name == "cue":
+            self._hear(message)
+        else:
+            self._segmentation.add(name, message, self._now)
 
-    def _hear(self, text: str) -> None:
-        self._carry_out(self._motion.hear(text))
-        self._waiting.append(self._conversation.hear(text, self._now))
+    def _hear(self, cue: Cue) -> None:
+        self._carry_out(self._motion.hear(cue.text))
+        self._waiting.append((self._conversation.hear(cue.text, self._now), cue.fresh))
 
     def _advance(self, now: float, extra_wait: float = 0.0) -> Iterator[Result]:
         self._now = now
+        if made := self._segmentation.take(now + extra_wait):
+            self.perception.add_cloud(made[0], now)
+            self.perception.add_boxes(made[1], now)
         self.perception.step(now + extra_wait)
         status = self.perception.status
+        if status == NOTHING_YET and self._segmentation.has_heard:
+            status = self._segmentation.problem or WORKING
         if status != self._conversation.perception_status and status not in (
             *SCENE_IS_COMING,
             NOTHING_YET,
@@ -99,21 +123,26 @@ class Player:
             LOG.warning("%s", status)
         self._conversation.scene = self._motion.scene = self.perception.scene
         self._conversation.perception_status = status
-        while self._waiting and not self._conversation.awaits_scene(self._waiting[0].text):
-            yield self._result(self._waiting.popleft())
+        while self._waiting and not self._conversation.awaits_scene(self._waiting[0][0].text):
+            yield self._result(*self._waiting.popleft())
 
-    def _result(self, utterance: Utterance) -> Result:
+    def _result(self, utterance: Utterance, fresh: bool) -> Result:
+        if fresh:
+            self._conversation.dialogue.topic = None
+            self._motion.forget_words()
         answer = self._conversation.answer(utterance, self._grounder())
         outputs = self._motion.grounded(utterance.text, answer, self._now)
         self._carry_out(outputs)
         goal = next((output.goal for output in outputs if isinstance(output, Drive)), None)
-        reasons = [output.message for output in outputs if isinstance(output, Report) and not goal]
+        reports = [output for output in outputs if isinstance(output, Report) and not goal]
         return Result(
             utterance.text,
             utterance.placed_in(self.perception.scene),
             answer,
             goal,
-            " ".join(reasons),
+            " ".join(report.message for report in reports),
+            any(report.outcome is Outcome.UNREACHABLE for report in reports),
+            utterance.time,
         )
 
     def _carry_out(self, outputs: Iterable[Output]) -> None:

@@ -38,8 +38,10 @@ class OccupancyMap:
 
     def indices(self, xy: Array) -> Array:
         """Row and column of each place, which may lie off the map."""
-        local = turned(xy - self.origin[:2], -self.origin[2]) / self.resolution
-        return np.floor(local[..., ::-1]).astype(np.int64)
+        return np.floor(self._in_cells(xy)).astype(np.int64)
+
+    def _in_cells(self, xy: Array) -> Array:
+        return turned(xy - self.origin[:2], -self.origin[2])[..., ::-1] / self.resolution
 
     def places(self, indices: Array) -> Array:
         """The centre of each cell."""
@@ -51,6 +53,22 @@ class OccupancyMap:
         indices = self.indices(xy)
         nearest = indices.clip(0, np.array(layer.shape) - 1)
         return layer[nearest[..., 0], nearest[..., 1]] & (indices == nearest).all(axis=-1)
+
+    def crosses(self, layer: Array, starts: Array, ends: Array) -> Array:
+        """Whether each line from N x 2 starts to their ends meets a true cell of `layer`."""
+        first, last = (self._in_cells(xy).T.astype(np.float32) + 1 for xy in (starts, ends))
+        padded, lengths = np.pad(layer, 1), np.hypot(*(last - first))
+        met = np.zeros(len(starts), bool)
+        for lines in np.array_split(lengths.argsort(), len(starts) // 500 + 1):
+            shares = np.linspace(
+                0, 1, int(lengths[lines].max(initial=0) * 1.5) + 2, dtype=np.float32
+            )
+            rows, columns = (
+                (a[lines] + shares[:, None] * (b - a)[lines]).clip(0, size - 1).astype(np.int32)
+                for a, b, size in zip(first, last, padded.shape, strict=True)
+            )
+            met[lines] = padded.take(rows * padded.shape[1] + columns).any(axis=0)
+        return met
 
     def window(self, xy: Array, margin: float) -> tuple[slice, slice]:
         """Rows and columns within `margin` metres of the rectangle around these places."""

@@ -35,11 +35,12 @@ class Panel:
     candidates: Sequence[SceneObject] = ()
     viewpoint: float | None = None
     goal: Pose2D | None = None
+    expected: Sequence[float] | None = None  # where the target should be
 
 
-def save_picture(path: Path, panels: Sequence[Panel]) -> None:
+def save_picture(path: Path, panels: Sequence[Panel], side: float = 0.0) -> None:
     columns = min(len(panels), 3 if len(panels) != 4 else 2)
-    rows, side = math.ceil(len(panels) / columns), 9.0 if len(panels) == 1 else 5.6
+    rows, side = math.ceil(len(panels) / columns), side or (9.0 if len(panels) == 1 else 5.6)
     figure = Figure(figsize=(side * columns, side * rows + 0.4), layout="constrained")
     for number, panel in enumerate(panels, 1):
         draw(figure.add_subplot(rows, columns, number), panel)
@@ -86,6 +87,10 @@ def draw(axes: Axes, panel: Panel) -> None:
                 )
             )
             _arrow(axes, pose, 0.4, _COLORS[name])
+    if panel.expected:
+        axes.plot(
+            *panel.expected[:2], "x", color="#c0262d", markersize=13, markeredgewidth=2.5, zorder=7
+        )
     axes.set_aspect("equal", "datalim")
     axes.autoscale_view()
     if panel.viewpoint is not None:

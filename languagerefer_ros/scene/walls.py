@@ -49,11 +49,7 @@ class Walls:
                 _side(a, b, c) * _side(a, b, d) <= 0
             )
         if self._grid and self._cells.any():
-            lengths = np.hypot(*(ends - starts).T)
-            for rows in np.array_split(lengths.argsort(), len(starts) // 2000 + 1):
-                steps = int(lengths[rows].max(initial=0) / self._grid.resolution * 1.5) + 2
-                along = np.linspace(starts[rows], ends[rows], steps)
-                blocked[rows] |= self._grid.at(self._cells, along).any(axis=0)
+            blocked[~blocked] = self._grid.crosses(self._cells, starts[~blocked], ends[~blocked])
         return blocked
 
 
@@ -100,9 +96,9 @@ def _straight_runs(cells: Array, walls: Array, resolution: float) -> Array:
     if not certain.any():
         return runs
     sample, angles = evenly(indices[certain], 4000), np.radians(np.arange(90))
-    sharpness = [
-        sum((np.bincount(axis) ** 2).sum() for axis in _binned(sample, a).T) for a in angles
-    ]
+    coarse = angles[::5][_sharpness(sample, angles[::5], 4).argmax()]
+    angles = coarse + np.radians(np.arange(-5, 6))
+    sharpness = _sharpness(sample, angles, 1)
     for along, across in (bins := _binned(indices, angles[np.argmax(sharpness)]).T, bins[::-1]):
         line = np.zeros((across.max() + 1, along.max() + 1), bool)
         line[across, along] = True
@@ -111,6 +107,14 @@ def _straight_runs(cells: Array, walls: Array, resolution: float) -> Array:
         run = ndimage.label(line, [[0, 0, 0], [1, 1, 1], [0, 0, 0]])[0][across, along]
         runs[tuple(indices[np.bincount(run, certain)[run] * resolution >= 0.5].T)] = True
     return runs
+
+
+def _sharpness(indices: Array, angles: Array, cell: int) -> Array:
+    """For each angle, how much the cells crowd into rows and columns."""
+    turns = np.exp(1j * np.concatenate([angles, angles + np.pi / 2]))
+    along = (turns[:, None] * (indices @ [1, 1j] / cell)).real
+    bins = np.rint(along - along.min(axis=1, keepdims=True)).astype(int)
+    return np.array([(np.bincount(row) ** 2).sum() for row in bins]).reshape(2, -1).sum(axis=0)
 
 
 def _binned(indices: Array, angle: float) -> Array:

@@ -2,18 +2,16 @@
 
 import math
 import re
-import tempfile
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 
-from languagerefer_ros.errors import InputError
 from languagerefer_ros.scene.geometry import Array, turned
 from languagerefer_ros.scene.open3d_library import open3d
 from languagerefer_ros.scene.sighting import thinned
+from languagerefer_ros.training.catalogue import pieces
 from languagerefer_ros.training.rooms import Room
 from languagerefer_ros.training.shapes import Shape
 
@@ -131,41 +129,11 @@ def simulated_shapes(folder: Path, rooms: Iterable[Room], rng: np.random.Generat
 
 def _models(folder: Path) -> Iterator[tuple[str, Array, Array]]:
     """Class, vertices and triangles: in metres, standing on the origin, facing +x."""
-    catalogues = sorted(folder.glob("*.sh3f"))
-    if not catalogues:
-        raise InputError(f"{folder} holds no .sh3f catalogue. Install sweethome3d-furniture.")
-    for path in catalogues:
-        with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory() as scratch:
-            entries: dict[str, dict[str, str]] = defaultdict(dict)
-            listing = archive.read("PluginFurnitureCatalog.properties").decode("latin-1")
-            for key, number, value in re.findall(r"^(\w+)#(\d+)=(.*?)\s*$", listing, re.MULTILINE):
-                entries[number][key] = value
-            for entry in entries.values():
-                name = next(
-                    (
-                        n
-                        for n, names in CLASSES.items()
-                        if re.fullmatch(names, entry["name"].lower())
-                    ),
-                    None,
-                )
-                if name is None:
-                    continue
-                # Only corners and faces: Open3D fails on some models' texture coordinates.
-                lines = re.findall(rb"(?m)^[vf] .*", archive.read(entry["model"].lstrip("/")))
-                Path(scratch, "model.obj").write_bytes(re.sub(rb"/\S*", b"", b"\n".join(lines)))
-                mesh = open3d().t.io.read_triangle_mesh(f"{scratch}/model.obj")
-                if mesh.is_empty():
-                    continue
-                turn = np.array(
-                    entry.get("modelRotation", "1 0 0 0 1 0 0 0 1").split(), float
-                ).reshape(3, 3)
-                vertices = (mesh.vertex.positions.numpy() @ turn.T)[
-                    :, [2, 0, 1]
-                ]  # from y up, front +z
-                size = np.array([float(entry[key]) for key in ("depth", "width", "height")]) / 100
-                unit = (vertices - vertices.min(axis=0)) / np.ptp(vertices, axis=0).clip(1e-6)
-                yield name, (unit - [0.5, 0.5, 0]) * size, mesh.triangle.indices.numpy()
+    for piece in pieces(folder):
+        named = (name for name, names in CLASSES.items() if re.fullmatch(names, piece.name))
+        if name := next(named, None):
+            mesh = piece.mesh()
+            yield name, mesh.vertices, mesh.triangles
 
 
 def _scans(vertices: Array, triangles: Array, rng: np.random.Generator) -> Iterator[Array]:

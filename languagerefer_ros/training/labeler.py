@@ -38,7 +38,7 @@ def class_names(run: Run) -> list[str]:
 
 def train_shape(run: Run) -> None:
     network = run.network(PointNet2, "shape", classes=class_names(run))
-    classes, rng = network.config["classes"], np.random.default_rng(run.seed)
+    rng = np.random.default_rng(run.seed)
     rooms, dev = scans.load_rooms(run.data, "train"), load_shapes(run.data, "dev", rng)
     groups = [
         (load_shapes(run.data, "train", rng), 1 - PARTIAL_SHARE, 0.25),
@@ -48,6 +48,18 @@ def train_shape(run: Run) -> None:
         groups.append((simulated_shapes(run.furniture, rooms.values(), rng), SIMULATED_SHARE, 0.5))
     train = [shape for shapes, _, _ in groups for shape in shapes]
     chance = np.concatenate([share * _balanced(shapes, power) for shapes, share, power in groups])
+    fit_shape(network, train, chance, dev, run)
+
+
+def fit_shape(
+    network: PointNet2,
+    train: list[Shape],
+    chance: Array,
+    dev: list[Shape],
+    run: Run,
+    any_heading: float = 0.3,
+) -> None:
+    classes = network.config["classes"]
 
     def predict(model: nn.Module, shapes: list[Shape]) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         device = next(model.parameters()).device
@@ -57,7 +69,7 @@ def train_shape(run: Run) -> None:
 
     def objective(model: nn.Module, rng: np.random.Generator, _: torch.device) -> Tensor:
         drawn = rng.choice(len(train), OBJECTS_A_STEP, p=chance / chance.sum())
-        return _loss(*predict(model, [varied(train[index], rng) for index in drawn]))
+        return _loss(*predict(model, [varied(train[index], rng, any_heading) for index in drawn]))
 
     def report() -> str:
         return _report(*predict(network, dev))

@@ -10,7 +10,7 @@ from rclpy.serialization import deserialize_message, serialize_message
 from languagerefer_ros import Status
 from languagerefer_ros.messages import interfaces
 from languagerefer_ros.navigation.drive import Outcome
-from languagerefer_ros.replay.bag import typestore
+from languagerefer_ros.replay.storage import typestore
 
 
 def over_the_wire(message):

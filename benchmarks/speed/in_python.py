@@ -1,0 +1,89 @@
+"""Our models and stages, called from Python."""
+
+import time
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
+from types import SimpleNamespace
+
+import numpy as np
+
+from benchmarks.speed import inputs
+from benchmarks.speed.timing import timed
+from languagerefer_ros import Answer, Grounder, Labeler, Scene
+from languagerefer_ros.asking.answers import ask
+from languagerefer_ros.cli.arguments import DATA
+from languagerefer_ros.messages import plain
+from languagerefer_ros.messages.transforms import TransformBuffer
+from languagerefer_ros.parameters import LabelerParameters
+from languagerefer_ros.pipeline.perception import Perception
+from languagerefer_ros.replay.bag import read_bag
+from languagerefer_ros.replay.player import Cue, Player
+
+
+def ground_time() -> float:
+    grounder, visits = Grounder.load(), list(inputs.visits())
+    grounder.ground(visits[-1][0][0], "to warm up")
+    timed("ours: the first sentence in a scene", (partial(grounder.ground, *v[0]) for v in visits))
+
+    def later() -> Iterator[partial[Answer]]:
+        for visit in visits:
+            grounder.ground(visit[0][0], "to see the room")
+            yield from (partial(grounder.ground, *case) for case in visit[1:])
+
+    return timed("ours: a later sentence", later())
+
+
+def label_time() -> float:
+    labeler, scans = Labeler.load(), inputs.scans()
+    labeler.label(scans[0])
+    return timed("ours: label a room", (partial(labeler.label, scan) for scan in scans * 3))
+
+
+def by_objects() -> None:
+    grounder = Grounder.load()
+    for wanted in (20, 200, 2000):
+        first, *rest = inputs.building(wanted)
+        name = f"{len(first[0].objects):,} objects"
+        timed(f"{name}, the first sentence", [partial(grounder.ground, *first)])
+        timed(f"{name}, later ones", (partial(grounder.ground, *case) for case in rest))
+        timed(f"{name}, `ask`", (partial(ask, s, "what is behind you") for s, _ in rest))
+
+
+def dense_cloud(scene: Scene, points: int, rng: np.random.Generator, header: object) -> plain.Plain:
+    clouds = [item.points for item in scene.objects if item.points is not None]
+    numbers = np.repeat(np.arange(len(clouds)) + 1, [len(cloud) for cloud in clouds])
+    rows = rng.integers(len(numbers), size=points)
+    xyz = np.concatenate(clouds)[rows, :3] + rng.normal(0, 0.003, (points, 3))
+    return plain.cloud(xyz, None, numbers[rows], header)
+
+
+def by_points() -> None:
+    labeler, scan, rng, clock = (
+        Labeler.load(),
+        inputs.scans()[0],
+        np.random.default_rng(0),
+        count(1),
+    )
+    for points in (30_000, 307_200, 3_000_000):
+        stage = Perception(LabelerParameters(), labeler, TransformBuffer())
+
+        def job(stage: Perception = stage, points: int = points) -> partial[None]:
+            now = next(clock)
+            header = SimpleNamespace(frame_id="map", stamp=SimpleNamespace(sec=now, nanosec=0))
+            stage.add_cloud(dense_cloud(scan, points, rng, header), now)
+            return partial(stage.step, now + 1)
+
+        timed(f"{points:,} points, a new room", [job()])
+        for _ in range(3):
+            job()()
+        timed(f"{points:,} points, known objects", (job() for _ in range(10)))
+
+
+def replay_speed() -> None:
+    for bag in sorted((DATA / "bags").iterdir()):
+        player = Player()
+        list(player.play([], [Cue("so that the models load")]))
+        length, start = max(record.elapsed for record in read_bag(bag)), time.perf_counter()
+        list(player.play(read_bag(bag)))
+        print(f"replay of {bag.name}: {length / (time.perf_counter() - start):.1f} times real time")

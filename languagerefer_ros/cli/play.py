@@ -1,0 +1,46 @@
+"""`languagerefer play`"""
+
+import contextlib
+import signal
+from argparse import Namespace
+
+from languagerefer_ros.errors import InputError
+from languagerefer_ros.nodes.bag_player import BagPlayer
+from languagerefer_ros.nodes.client import Client
+from languagerefer_ros.nodes.sandbox import private_ros, running
+from languagerefer_ros.parameters import CORE_NODES
+from languagerefer_ros.pipeline.progress import LOADING
+from languagerefer_ros.replay.bag import chosen_topics, read_bag, topic_choices
+
+LISTENER_WAIT, SETTLING = 60.0, 2.0  # seconds
+
+
+def run(args: Namespace) -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the nodes are ended too
+    topics = topic_choices(args.topic)
+    kinds = {name: kind for (_, kind), name in chosen_topics(args.bag, topics).items()}
+    namespace, domain = f"/{args.namespace.strip('/')}", str(args.domain)
+    print(f"Playing {', '.join(kinds)} on localhost, in ROS_DOMAIN_ID={domain}.", flush=True)
+    with private_ros(domain), contextlib.ExitStack() as stack:
+        arguments = ["--params-file", str(args.params_file)] if args.params_file else []
+        arguments += ["-p", "use_sim_time:=true", "-p", "goal_output:=topic"]
+        for node in (*CORE_NODES, *["segment_node"] * ("instances" in kinds)) * args.nodes:
+            stack.enter_context(running(node, namespace, arguments))
+        client = Client(namespace, "bag_player")
+        stack.callback(client.destroy_node)
+        player, statuses = BagPlayer(client, kinds), client.heard["perception_status"]
+        try:
+            client.wait_for(lambda: player.is_heard, "a node", LISTENER_WAIT)
+            client.pause(SETTLING)
+            client.wait_for(
+                lambda: statuses[-1].data != LOADING if statuses else not args.nodes, "the labeler"
+            )
+        except TimeoutError:
+            raise InputError(
+                f"no node listens in ROS_DOMAIN_ID={domain}. Start them there with"
+                " use_sim_time:=true, or add --nodes."
+            ) from None
+        records = read_bag(args.bag, topics)
+        count = player.play(((r.input, r.time, r.raw) for r in records), args.rate)
+        client.pause(SETTLING)
+    print(f"Played {count:,} messages.")

@@ -1,0 +1,76 @@
+"""The published layout: images named by number, questions.json, and the questions of each split."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from languagerefer_ros.atomic import write_atomically
+from languagerefer_ros.errors import InputError
+
+SPLITS = ("train", "val", "test")
+
+
+@dataclass(frozen=True)
+class Sample:
+    img_idx: int
+    question: list[str]
+    answer: str
+    task: str
+
+
+@dataclass(frozen=True)
+class DataSet:
+    folder: Path
+    images: Mapping[int, Path]
+    splits: Mapping[str, Sequence[Sample]]
+
+    @classmethod
+    def read(cls, folder: Path) -> DataSet:
+        try:
+            entries = json.loads((folder / "questions.json").read_bytes())
+            every = [
+                Sample(int(e["img_idx"]), e["question"], str(e["answer"]), e["task"])
+                for e in entries
+            ]
+            splits = {
+                split: [every[i] for i in json.loads((folder / f"{split}_idxs.json").read_bytes())]
+                for split in SPLITS
+            }
+        except (OSError, ValueError, LookupError, TypeError) as error:
+            raise InputError(f"{folder} is not a GRiD-3D data set: {error!r}") from None
+        images = {int(path.stem): path for path in folder.glob("**/*.png") if path.stem.isdecimal()}
+        if absent := {sample.img_idx for sample in every} - images.keys():
+            raise InputError(f"{folder} lacks the image {min(absent)}.png")
+        return cls(folder, images, splits)
+
+    def of(
+        self, split: str, tasks: Collection[str] = (), scenes: int | None = None
+    ) -> list[Sample]:
+        """`scenes` keeps to the first so many images of the split."""
+        kept = set(sorted({sample.img_idx for sample in self.splits[split]})[:scenes])
+        return [
+            s for s in self.splits[split] if s.img_idx in kept and s.task in (tasks or [s.task])
+        ]
+
+
+def write_questions(folder: Path, splits: Mapping[str, Sequence[Sample]]) -> None:
+    first = 0
+    for split in SPLITS:
+        rows = list(range(first, first := first + len(splits[split])))
+        write_atomically(folder / f"{split}_idxs.json", json.dumps(rows).encode())
+        if split == "train":  # the paper's code measures its training accuracy on these
+            write_atomically(folder / "train_idxs_small.json", json.dumps(rows[::8]).encode())
+    every = [vars(sample) for split in SPLITS for sample in splits[split]]
+    write_atomically(folder / "questions.json", json.dumps(every).encode())
+
+
+def accuracies(samples: Sequence[Sample], answers: Sequence[str]) -> dict[str, float]:
+    """In percent, by task."""
+    right = np.array([s.answer == answer for s, answer in zip(samples, answers, strict=True)])
+    tasks = np.array([sample.task for sample in samples])
+    return {str(task): 100 * float(right[tasks == task].mean()) for task in np.unique(tasks)}

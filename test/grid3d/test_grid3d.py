@@ -1,0 +1,115 @@
+import json
+import math
+import zipfile
+from collections import Counter, defaultdict
+from itertools import combinations
+
+import numpy as np
+import pytest
+import torch
+import trimesh
+from PIL import Image
+
+from languagerefer_ros import InputError, Scene, SceneObject
+from languagerefer_ros.asking.answers import ask
+from languagerefer_ros.asking.questions import Task
+from languagerefer_ros.grid3d import baselines, generator, programs
+from languagerefer_ros.grid3d.data_set import DataSet
+from languagerefer_ros.grid3d.kinds import KINDS, RADIUS
+from languagerefer_ros.grid3d.layout import placements
+
+
+@pytest.fixture(scope="module")
+def furniture(tmp_path_factory):
+    """A catalogue in Sweet Home 3D's format, in which every kind is a box."""
+    folder = tmp_path_factory.mktemp("furniture")
+    entry = {
+        "name": "Box",
+        "creator": "A test",
+        "model": "/box.obj",
+        "width": 50,
+        "depth": 80,
+        "height": 60,
+    }
+    lines = [
+        f"{key}#{number}={value}"
+        for number, name in enumerate(KINDS.values())
+        for key, value in (entry | {"id": name}).items()
+    ]
+    with zipfile.ZipFile(folder / "boxes.sh3f", "w") as archive:
+        archive.writestr("PluginFurnitureCatalog.properties", "\n".join(lines))
+        archive.writestr("box.obj", trimesh.creation.box().export(file_type="obj"))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def scenes():
+    rng = np.random.default_rng(0)
+    return {index: placements(2 + index % 4, rng) for index in range(120)}
+
+
+@pytest.fixture(scope="module")
+def samples(scenes):
+    return programs.samples(scenes, np.random.default_rng(0))
+
+
+def test_objects_do_not_overlap(scenes):
+    pairs = [pair for scene in scenes.values() for pair in combinations(scene, 2)]
+    assert min(math.dist((a.x, a.y), (b.x, b.y)) for a, b in pairs) > 2 * RADIUS
+
+
+def test_the_papers_shares_with_uniform_answers(samples):
+    answers = defaultdict(Counter)
+    for sample in samples:
+        answers[Task(sample.task)][sample.answer] += 1
+    assert [len(answers[task]) for task in Task] == [2, 4, 28, 8, 5, 2]
+    for task, counts in answers.items():
+        assert len(set(counts.values())) == 1
+        assert counts.total() / len(samples) == pytest.approx(programs.SHARES[task], abs=0.005)
+
+
+def test_from_the_true_scene_the_text_gives_the_programs_answer(scenes, samples):
+    for sample in samples[::3]:
+        objects = [
+            SceneObject(p.kind, (p.x, p.y, 0.5), (1, 1, 1), label=p.kind, front_yaw=p.yaw)
+            for p in scenes[sample.img_idx]
+        ]
+        assert ask(Scene(objects), " ".join(sample.question)).value == sample.answer, sample
+
+
+def test_a_resumed_data_set_equals_an_unbroken_one(furniture, tmp_path):
+    whole, resumed = tmp_path / "whole", tmp_path / "resumed"
+    for folder, count, workers in ((whole, 10, 2), (resumed, 4, 1), (resumed, 10, 1)):
+        generator.generate(folder, count, 3, furniture, workers)
+    for name in ("questions.json", "images/9.png"):
+        assert (whole / name).read_bytes() == (resumed / name).read_bytes()
+    data = DataSet.read(whole)
+    assert [len({s.img_idx for s in samples}) for samples in data.splits.values()] == [8, 1, 1]
+    assert Image.open(data.images[0]).size == (480, 320)
+    for points, true in zip(
+        generator.clouds(whole, 0), generator.true_scene(whole, 0), strict=True
+    ):
+        assert np.hypot(*(points[:, :2] - (true.x, true.y)).T).max() < RADIUS + 0.02
+    with pytest.raises(InputError, match="seed 3"):
+        generator.generate(whole, 10, 4, furniture, 1)
+    history = baselines.train_baseline(
+        data, baselines.Setting("blind", epochs=2, width=8), tmp_path, "cpu"
+    )
+    assert json.loads((tmp_path / "blind-all-0.json").read_bytes())["test"] == history.test
+
+
+@pytest.mark.parametrize("name", ["film", "mac"])
+def test_a_baseline_learns_what_needs_both_image_and_question(name):
+    """Is there a spot in the channel that the question's second word names?"""
+    torch.manual_seed(0)
+    model = baselines.MODELS[name][0](4, 2, 2, 12)
+    optimizer = torch.optim.Adam(model.parameters(), 3e-3)
+    for _ in range(150):
+        present, asked = torch.randint(2, (16, 2)), torch.randint(2, (32,))
+        features, images = torch.zeros(16, 2, 4, 4), torch.arange(32) // 2
+        features[..., 1, 2] = present * 3.0
+        logits = model(features, images, torch.stack([asked * 0 + 3, asked + 1], 1))
+        optimizer.zero_grad()
+        torch.nn.functional.cross_entropy(logits, present[images, asked]).backward()
+        optimizer.step()
+    assert (logits.argmax(-1) == present[images, asked]).float().mean() > 0.95
