@@ -21,7 +21,7 @@ RECIPES: dict[str, tuple[Callable[[Run], None], int]] = {
     "context_2": (partial(train_context, member=1), 10500),
     "fusion": (train_fusion, 0),
     "guesses": (train_guesses, 1500),
-    "reference": (train_reference, 14000),
+    "reference": (train_reference, 13200),
 }
 GROUPS = {"labeler": ("shape", "context", "context_2", "fusion"), "all": tuple(RECIPES)}
 FINE_TUNING_STEPS, FINE_TUNING_RATE = 300, 0.1

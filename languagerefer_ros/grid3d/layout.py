@@ -16,7 +16,7 @@ _TRIES = 600
 
 
 def placements(count: int, rng: np.random.Generator) -> list[Placement]:
-    fan = rng.integers(8) if rng.random() < FANS else None
+    fan = int(rng.integers(8)) if rng.random() < FANS else None
     kinds, poses = rng.choice(list(KINDS), count, replace=False).tolist(), np.zeros((0, 3))
     while len(poses) < count:
         yaws = rng.integers(4, size=_TRIES) * math.pi / 2 + rng.uniform(-SKEW, SKEW, _TRIES)

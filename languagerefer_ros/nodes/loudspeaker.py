@@ -6,12 +6,15 @@ import time
 from functools import partial
 from typing import TYPE_CHECKING
 
+import numpy as np
+import soxr
 from rclpy.node import Node
 
 from languagerefer_ros.errors import InputError, ModelError
 from languagerefer_ros.nodes.worker import Worker
 from languagerefer_ros.pipeline.listening import Listening
-from languagerefer_ros.speech.audio import sound_devices
+from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.speech.audio import RATE, sound_devices
 
 if TYPE_CHECKING:
     from languagerefer_ros.speech.piper_voice import Voice
@@ -24,6 +27,7 @@ class Loudspeaker:
         self._worker, self._listening = Worker(node), listening
         self._voice: Voice | None = None
         self._hushed = 0.0
+        self.last_said: Array = np.zeros(0, np.float32)  # with the end of what came before it
         self._log = lambda problem: problem and node.get_logger().warning(problem)
         self._worker.submit(partial(self._load, voice), self._log)
 
@@ -52,13 +56,20 @@ class Loudspeaker:
     def _say(self, text: str, asked: float) -> str:
         if self._voice is None or asked < self._hushed:
             return ""
-        devices, samples, start = sound_devices(), self._voice.speak(text), time.monotonic()
-        self._listening.speaking(text, start, start + len(samples) / self._voice.rate)
+        devices, samples, start = (
+            sound_devices(),
+            np.pad(self._voice.speak(text), (0, 2000)),
+            time.monotonic(),
+        )
+        rate = self._voice.rate
+        joined = np.append(self.last_said, soxr.resample(samples, rate, RATE))
+        self.last_said = joined[-(len(samples) * RATE // rate + 2 * RATE) :]
+        self._listening.speaking(text, start)
         try:
-            devices.play(samples, self._voice.rate)
-            while devices.get_stream().active and asked > self._hushed:
-                time.sleep(0.02)
-            devices.stop()
+            with devices.OutputStream(rate, channels=1, dtype="float32", latency=0.2) as stream:
+                for first in range(0, len(samples), rate // 10):
+                    if asked > self._hushed:
+                        stream.write(samples[first : first + rate // 10])
         except devices.PortAudioError as error:
             return f"A reply could not be spoken: {error}"
         finally:

@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from std_msgs.msg import String
 
 from languagerefer_ros.dialogue.stop_words import is_stop
@@ -23,9 +24,11 @@ from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import plain_name
 from languagerefer_ros.speech.activity import LEAD, SILENCE, Utterances
 from languagerefer_ros.speech.audio import RATE, Microphone, Playback, read_audio
+from languagerefer_ros.speech.echo import without_echo
+from languagerefer_ros.speech.transcripts import transcripts
 from languagerefer_ros.speech.whisper import Whisper
 
-GLANCE, GLANCE_EVERY = 2.0, 0.8  # seconds of speech searched for "stop" while the robot speaks
+GLANCE, GLANCE_EVERY = 2.0, 0.5  # seconds of sound searched for "stop" while the robot speaks
 ANSWER_WAIT = 60.0  # seconds that the next file waits for the last one's grounding
 MOST_WAITING = 4  # utterances; a backlog would move the robot long after the words
 
@@ -42,6 +45,7 @@ class VoiceNode(BaseNode[VoiceParameters]):
         self._whisper: Whisper | None = None
         self._labels: list[str] = []
         self._next_file, self._glanced = math.inf, 0.0
+        self._recent: Array = np.zeros(0, np.float32)
         self._commands = self.create_publisher(String, "command", 100)
         self._worker = Worker(self)
         aloud = settings.voice != "none" and find_spec("piper")
@@ -80,13 +84,27 @@ class VoiceNode(BaseNode[VoiceParameters]):
         samples = self._source.read() if self._source else None
         if samples is None or self._whisper is None:
             return
-        for utterance in self._utterances.feed(samples):
+        self._recent = np.append(self._recent, samples)[-int(GLANCE * RATE) :]
+        utterances = self._utterances.feed(samples)
+        if self._stage.speaks_at(now):
+            # Otherwise a quick answer would be taken for the end of the robot's own question.
+            self._utterances.cut()
+        for utterance in utterances:
             self._transcribe(utterance, now - len(utterance) / RATE + LEAD, now - SILENCE)
-        if self._stage.speaks_at(now) and now > self._glanced + GLANCE_EVERY:
-            latest = self._utterances.so_far(GLANCE)
-            if latest is not None and not self._worker.pending:
-                self._glanced = now
-                self._transcribe(latest, now - GLANCE, now)
+        lately = self._stage.speaks_at(now) or self._stage.speaks_at(now - 2 * GLANCE_EVERY)
+        if lately and now > self._glanced + GLANCE_EVERY and not self._worker.pending:
+            self._glanced = now
+            self._worker.submit(partial(self._glance, self._recent), self._interrupted)
+
+    def _glance(self, heard: Array) -> str:
+        assert self._whisper and self._loudspeaker
+        others = without_echo(heard, self._loudspeaker.last_said)
+        return " ".join(transcripts(others, self._whisper, ["Stop"]))
+
+    def _interrupted(self, text: str) -> None:
+        if self._stage.interrupts(text):
+            self._recent = self._recent[:0]
+            self._publish("stop")
 
     def _turn_to_the_next_file(self, now: float) -> None:
         """Like a person, it waits to be heard, and then for the answer."""
@@ -106,8 +124,11 @@ class VoiceNode(BaseNode[VoiceParameters]):
         self._worker.submit(job, partial(self._heard, start, end))
 
     def _heard(self, start: float, end: float, text: str) -> None:
-        if (command := self._stage.command(text, start, end)) is None:
-            return  # talk in the room stays out of the log
+        # Talk in the room stays out of the log.
+        if (command := self._stage.command(text, start, end)) is not None:
+            self._publish(command)
+
+    def _publish(self, command: str) -> None:
         self._commands.publish(String(data=command))
         self.get_logger().info(f"Heard {command!r}")
         if self.count_publishers(self.resolve_topic_name("grounding")):

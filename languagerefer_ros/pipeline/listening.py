@@ -18,7 +18,8 @@ ATTENTION = 6.0  # seconds after a lone wake word, within which the command may 
 ECHO = 0.3  # seconds that a room takes to fall silent
 SLOW_SPEECH = 0.6  # seconds a word: the longest that another program may take to say a reply
 LONGEST_ANSWER = 8  # words
-_GREETING = r"\W*(?:(?:hey|hi|hello|ok|okay|so|now|um|uh)\W+)*"
+# Whisper often writes "Hey robot," as "A robot,".
+_GREETING = r"\W*(?:(?:hey|hi|hello|ok|okay|so|now|um|uh|a(?= \w+[,.!]))\W+)*"
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,9 @@ class Listening:
         """Some loudspeaker may be saying this."""
         self._replies.append(_Reply(text, now + 2.0 + SLOW_SPEECH * len(text.split())))
 
-    def speaking(self, text: str, start: float, end: float) -> None:
-        """Our own loudspeaker is."""
-        self._spoken.append((text, start, end + ECHO))
+    def speaking(self, text: str, start: float) -> None:
+        """Our own loudspeaker is, until it falls silent."""
+        self._spoken.append((text, start, math.inf))
 
     def fell_silent(self, now: float) -> None:
         self._spoken[-1] = (*self._spoken[-1][:2], now + ECHO)
@@ -69,12 +70,15 @@ class Listening:
         elif status not in (Status.NOT_A_COMMAND, Status.INVALID, Status.ANSWERED):
             self._question_until = -math.inf
 
+    def interrupts(self, text: str) -> bool:
+        """Whether words heard over the robot's own are an order to stop."""
+        own = " ".join(said for said, _, _ in tuple(self._spoken)[-1:]).lower()
+        return any(order not in own for order in orders_in(text))  # its "Stopping" is none
+
     def command(self, text: str, start: float, end: float) -> str | None:
         """What to publish of speech from `start` to `end`, if anything."""
-        if over := [
-            said for said, first, last in tuple(self._spoken) if start < last - ECHO and first < end
-        ]:
-            return "stop" if orders_in(text) - orders_in(" ".join(over)) else None
+        if any(start < last - ECHO and first < end for _, first, last in tuple(self._spoken)):
+            return None
         words = plain_words(text).split()
         if not words or any(start < r.until and r.is_echoed_by(words) for r in self._replies):
             return None

@@ -39,10 +39,6 @@ class Utterances:
         self._speech: list[Array] = []
         self._voiced = self._quiet = 0
 
-    def so_far(self, seconds: float) -> Array | None:
-        """The end of an utterance that is still going on."""
-        return np.concatenate(self._speech[-_frames(seconds) :]) if self._speech else None
-
     def feed(self, samples: Array) -> list[Array]:
         """The utterances that end within these samples."""
         self._pending, ended = np.concatenate([self._pending, samples], dtype=np.float32), []
@@ -63,6 +59,10 @@ class Utterances:
         self._quiet = 0 if chance >= GOES_ON else self._quiet + 1
         if self._quiet < _frames(SILENCE) and len(self._speech) < _frames(LONGEST):
             return []
-        speech, enough = np.concatenate(self._speech), self._voiced >= _frames(SHORTEST)
+        ended = [np.concatenate(self._speech)] if self._voiced >= _frames(SHORTEST) else []
+        self.cut()
+        return ended
+
+    def cut(self) -> None:
+        """Forget the utterance that has begun."""
         self._speech, self._voiced, self._quiet = [], 0, 0
-        return [speech] * enough

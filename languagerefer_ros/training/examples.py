@@ -59,8 +59,8 @@ class Examples:
         self, reference: Reference, room: Room, affinity: Array, rng: np.random.Generator
     ) -> Example:
         """`affinity` says how well each name of the vocabulary matches a word of the sentence."""
+        given, count = (reference, room), len(room)
         reference, present = _with_absences(reference, room, rng)
-        count = len(room)
         if reference.absent and reference.kind in KINDS and rng.random() < 0.6:
             room = _with_lookalikes(reference, room, np.flatnonzero(~present), rng)
             present = np.pad(present, (0, len(room) - count), constant_values=True)
@@ -77,7 +77,7 @@ class Examples:
         ):
             reference, present = replace(reference, renamed=lexicon.COCO), present & detectable
         if not present.any():
-            return self.varied(reference, room, affinity, rng)
+            return self.varied(*given, affinity, rng)
         room = scans.jittered(room, rng, 1.0 if reference.kind not in KINDS else 0.5)
         names, weights, noisy = self._labels(reference, room, rng)
         room = replace(room, fronts=_fronts(reference, room, noisy, rng))

@@ -16,6 +16,8 @@ def ear():
     [
         ("Robot, go to the sofa.", "go to the sofa."),
         ("Hey robot! The sofa", "The sofa"),
+        ("A robot, go to bed.", "go to bed."),
+        ("A robot should go to bed.", None),
         ("Stop!", "Stop!"),
         ("Go to the sofa.", None),
         ("The robot should go to the sofa", None),
@@ -50,11 +52,13 @@ def test_an_open_question_takes_answers_alone_and_not_for_ever(ear):
 
 def test_while_it_speaks_only_stop_is_heard(ear):
     ear.grounded("ambiguous", QUESTION, 0)
-    ear.speaking(QUESTION, 0, 4)
+    ear.speaking(QUESTION, 0)
     assert ear.command("the chair by the window", 1, 2) is None
-    assert ear.command("the chair by stop the window", 1, 2) == "stop"
-    ear.speaking("I could not stop.", 10, 12)
-    assert ear.command("I could not stop", 10, 12) is None
+    assert ear.interrupts("the chair by stop") and not ear.interrupts("the chair by")
+    ear.fell_silent(4)
+    assert ear.command("the chair by the window", 4.4, 6) == "the chair by the window"
+    ear.speaking("Stopping.", 10)
+    assert not ear.interrupts("Stop.")
 
 
 def test_a_reply_from_another_loudspeaker_is_not_obeyed():

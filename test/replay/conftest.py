@@ -1,4 +1,3 @@
-
 import pytest
 from builders import header
 from rclpy.serialization import serialize_message
