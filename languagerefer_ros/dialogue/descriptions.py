@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from languagerefer_ros.grounding.grounder import Grounder
 
 REACH = 8.0  # metres within which landmarks and rivals count
-MOST_CHECKS = 5  # descriptions of one object that the model is asked about
+MOST_CHECKS = 7  # descriptions of one object that the model is asked about
 UNDERSTOOD = 0.5  # the least probability that the model must give the object
 
 # {t} is the thing, {a} and {b} are landmarks, and {me} is the robot. Keys are the verdicts'.
@@ -60,7 +60,7 @@ _SUPERLATIVES |= {"light": "lightest", "dark": "darkest"}
 class Description:
     object: SceneObject
     wording: str  # with {t} for the object's name, and {me} and {my} for the robot
-    checked: bool = True  # if not, it gives no more than the object's coordinates
+    checked: bool = True  # if not, it gives no more than the object's position
 
     def said(self, noun: str | None = None) -> str:
         """As the robot says it."""
@@ -85,8 +85,16 @@ def describe(
         answer = grounder.ground(scene, f"go to {description.heard()}")
         if answer.confidence >= UNDERSTOOD and answer.candidates[0].object.id == item.id:
             return description
-    x, y = (round(value, 1) + 0.0 for value in item.center[:2])  # never -0.0
-    return Description(item, f"the {{t}} at x {x} y {y}", checked=False)
+    return Description(item, _position(item, scene.robot), checked=False)
+
+
+def _position(item: SceneObject, robot: Pose2D | None) -> str:
+    if robot is None:
+        x, y = (round(value, 1) + 0.0 for value in item.center[:2])  # never -0.0
+        return f"the {{t}} at x {x} y {y}"
+    offset = np.subtract(item.center[:2], (robot.x, robot.y))
+    hour = round((robot.yaw - math.atan2(offset[1], offset[0])) / math.tau * 12) % 12 or 12
+    return f"the {{t}} {math.hypot(*offset):.1f} metres away at {{my}} {hour} o'clock"
 
 
 def _true_wordings(scene: Scene, item: SceneObject, rivals: Sequence[SceneObject]) -> Iterator[str]:
@@ -128,7 +136,7 @@ def _landmarks(name: str, box: Array, boxes: Array, names: Array) -> list[tuple[
         distance = np.linalg.norm(landmark[1][:, :2] - box[0, :2], axis=1).min()
         return float(distance - min(1.0, landmark[1][:, 3:].max()) + 0.3 * (len(landmark[1]) > 1))
 
-    return sorted(found, key=obscurity)[:15]
+    return sorted(found, key=obscurity)[:20]
 
 
 def _verdicts(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from languagerefer_ros.dialogue.descriptions import Description, describe
@@ -16,9 +17,11 @@ from languagerefer_ros.words import plain_words
 if TYPE_CHECKING:
     from languagerefer_ros.grounding.grounder import Grounder
 
-MOST_OFFERED = 3
+MOST_OFFERED, MOST_TRIED = 3, 6
+VAGUE = 0.6  # if its likeliest kind of thing has less, the sentence has not said what it is
 WORTH_OFFERING = 0.04  # of the best candidate's probability
 NOTHING_ASKED = "I have no open question. Please tell me where to go."
+WHICH_KIND = "I am not sure what you mean. What is it called?"
 NONE_LEFT = "Then I do not know which you mean. What is it called, and what is it near?"
 
 
@@ -65,6 +68,12 @@ class Dialogue:
         return self.topic is not None and 0 <= now - self.topic.time <= self._lifetime
 
 
+def _share(answer: Answer, name: str) -> float:
+    """Of all that the candidates have, how much goes to things of this name."""
+    alike = sum(c.probability for c in answer.candidates if related(name, c.object.name))
+    return alike / sum(candidate.probability for candidate in answer.candidates)
+
+
 Outcome = tuple[Answer, Topic | None]
 
 
@@ -85,6 +94,9 @@ class _Turn:
         # "The one by the window", with nothing before it, names no kind of thing.
         if answer.status is Status.GROUNDED and not fragment:
             return answer, Topic(answer, self.now)
+        kind = answer.candidates[0].object.name
+        if answer.status is Status.AMBIGUOUS and not fragment and _share(answer, kind) < VAGUE:
+            return replace(answer, message=WHICH_KIND), None
         if answer.status is not Status.NOT_FOUND:
             return self._question(answer, frozenset())
         if not answer.similar:
@@ -182,10 +194,12 @@ class _Turn:
         if not answer.candidates:
             return Answer(Status.NOT_FOUND, NONE_LEFT), None
         likely = [c.object for c in answer.candidates if c.probability >= answer.confidence * least]
-        offered = [describe(self.grounder, self.scene, o, likely) for o in likely[:MOST_OFFERED]]
-        # Coordinates are a last resort, for when nothing else can be said.
+        every = (describe(self.grounder, self.scene, item, likely) for item in likely[:MOST_TRIED])
+        offered = list(islice(every, MOST_OFFERED))
+        # A bare position is a last resort, for when the rest have been refused.
         if any(offer.checked for offer in offered) and not refused:
-            offered = [offer for offer in offered if offer.checked]
+            worded = (offer for offer in chain(offered, every) if offer.checked)
+            offered = list(islice(worded, MOST_OFFERED))
         return self._asking(answer, offered, refused)
 
     def _asking(

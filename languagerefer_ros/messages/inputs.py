@@ -5,13 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from geometry_msgs.msg import Transform, TransformStamped
 from std_msgs.msg import Header
-from tf2_msgs.msg import TFMessage
 
 from languagerefer_ros.messages import plain
-from languagerefer_ros.messages.interfaces import pose, vector
+from languagerefer_ros.messages.camera import mount_message
 from languagerefer_ros.scene.objects import Pose2D, SceneObject
+from languagerefer_ros.scene.rigid import planar
 
 
 def cloud_message(objects: Sequence[SceneObject], header: Header) -> Any:
@@ -30,9 +29,4 @@ def detections_message(objects: Sequence[SceneObject], header: Header) -> Any:
 
 
 def transform_message(child: str, place: Pose2D, header: Header) -> Any:
-    transform = Transform(
-        translation=vector(place.x, place.y, 0), rotation=pose(0, 0, 0, place.yaw).orientation
-    )
-    return TFMessage(
-        transforms=[TransformStamped(header=header, child_frame_id=child, transform=transform)]
-    )
+    return mount_message(child, planar(place.x, place.y, place.yaw), header)

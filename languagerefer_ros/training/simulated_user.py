@@ -17,18 +17,18 @@ MOST_QUESTIONS = 2
 class Ending:
     right: bool | None  # None if there was no goal
     questions: int
-    by_coordinates: bool = False  # the robot had no other words for the target
+    by_position: bool = False  # the robot had no other words for the target
 
 
 def converse(
     grounder: Grounder, scene: Scene, text: str, target: str, name: str, rng: np.random.Generator
 ) -> Ending:
     """`target` is an id. The user gives its true `name` if asked what it is called."""
-    dialogue, by_coordinates = Dialogue(lifetime=60.0), False
+    dialogue, by_position = Dialogue(lifetime=60.0), False
     for questions in range(MOST_QUESTIONS + 1):
         answer = dialogue.respond(grounder, scene, text, 0.0)
         if answer.target:
-            return Ending(answer.target.id == target, questions, by_coordinates)
+            return Ending(answer.target.id == target, questions, by_position)
         if answer.status is Status.NOT_A_COMMAND or not answer.message.endswith("?"):
             break
         offered = dialogue.topic.offered if dialogue.topic else ()
@@ -38,13 +38,11 @@ def converse(
         elif place is None:
             text = ("no", "neither", "none of them")[len(offered) - 1]
         else:
-            by_coordinates = not offered[place].checked
+            by_position = not offered[place].checked
             by_place = (
                 f"the {('first', 'second', 'third')[place]} one" if len(offered) > 1 else "yes"
             )
-            text = (
-                by_place if by_coordinates else pick([by_place, offered[place].heard("one")], rng)
-            )
+            text = by_place if by_position else pick([by_place, offered[place].heard("one")], rng)
     return Ending(None, questions)
 
 
@@ -55,7 +53,7 @@ def shares(endings: list[Ending]) -> dict[str, tuple[float, int]]:
             f"right after {word}": sum(e.right is True and e.questions == n for e in endings)
             for n, word in enumerate(("no question", "one", "two"))
         },
-        "right, but only by coordinates": sum(bool(e.right and e.by_coordinates) for e in endings),
+        "right, but only by its position": sum(bool(e.right and e.by_position) for e in endings),
         "a wrong goal": sum(e.right is False for e in endings),
         "no goal": sum(e.right is None for e in endings),
     }
