@@ -46,7 +46,7 @@ setup(
     python_requires=">=3.10",
     package_dir={"": "."},  # an editable install then leaves room for the generated interfaces
     packages=find_packages(include=["languagerefer_ros*"]),
-    package_data={"": ["*.yaml", "*.safetensors", "README.md", "py.typed", "interfaces/*/*/*"]},
+    package_data={"": ["*.yaml", "py.typed", "weights/*", "interfaces/*/*/*"]},
     data_files=[
         (f"share/languagerefer_ros/{folder}", glob(f"{folder}/*.*"))
         for folder in ("action", "config", "launch", "msg", "srv")
