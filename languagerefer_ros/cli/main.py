@@ -1,5 +1,6 @@
 """The command line. Each command's module is imported only when it runs, so --help is instant."""
 
+import io
 import logging
 import os
 import sys
@@ -22,6 +23,8 @@ _EXTRAS = {
 
 def main(arguments: Sequence[str] | None = None) -> int:
     args = parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # people's text, in any locale
     logging.basicConfig(format="%(levelname)s: %(message)s")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's threads would fight torch's
     try:

@@ -17,6 +17,7 @@ from languagerefer_ros.grounding.answer import Status
 from languagerefer_ros.pipeline.result import Result
 from languagerefer_ros.scene.geometry import wrap
 from languagerefer_ros.scene.objects import plain_name
+from languagerefer_ros.words import plain_words
 
 VERSION = 1
 UNREACHABLE = "unreachable"
@@ -116,9 +117,7 @@ def _checked(given: dict[str, Any]) -> Iterator[tuple[str, Any]]:
         if key in ("text", "label"):  # YAML reads a bare yes or no as a truth value
             yield key, ("no", "yes")[value] if isinstance(value, bool) else str(value)
         elif key == "status":
-            if (
-                status := "_".join(plain_name(str(value)).replace("-", " ").split())
-            ) not in STATUSES:
+            if (status := plain_words(str(value)).replace(" ", "_")) not in STATUSES:
                 raise InputError(f"status must be one of {', '.join(STATUSES)}, not {value!r}")
             yield key, status
         elif key == "follow_up":

@@ -25,6 +25,7 @@ from languagerefer_ros.scene.room import RoomFrame
 from languagerefer_ros.scene.scannet import labelled_scan
 from languagerefer_ros.training.references import Reference
 from languagerefer_ros.training.tables import read_table
+from languagerefer_ros.words import plain_words
 
 LOG = logging.getLogger(__name__)
 DEV_SHARE = 0.08
@@ -112,10 +113,14 @@ def _sentences(
     ids: Ids,
     splits: Mapping[str, str],
 ) -> Iterator[dict[str, Any]]:
-    if absent := sum(row["scan_id"] not in ids for _, row in rows):
-        LOG.warning("%s: %d sentences are left out, since their scans are not there.", path, absent)
-    for line, row in rows:
-        if (scan := row["scan_id"]) not in ids:
+    spelt = {plain_words(scan): scan for scan in ids} | {scan: scan for scan in ids}
+    scans = [spelt.get(r["scan_id"]) or spelt.get(plain_words(r["scan_id"])) for _, r in rows]
+    if None in scans:
+        line, row = rows[scans.index(None)]
+        where = f"{path}, line {line}: there is no scan {row['scan_id']}"
+        LOG.warning("%s. %d such sentences are left out.", where, scans.count(None))
+    for (line, row), scan in zip(rows, scans, strict=True):
+        if scan is None:
             continue
         number = {name: index for index, (name, _) in enumerate(ids[scan])}
         wanted = [row["target_id"], *re.findall(r"[^\[\],\s]+", row.get("anchor_ids", ""))]
