@@ -37,7 +37,7 @@ class Pairing:
         self._heard = {"cloud": 0, "boxes": 0}  # messages since the other kind last came
         self._stamps: dict[str, deque[float]] = {}  # the latest of each kind
         self._unpaired = self._exact = 0
-        self._first_cloud = math.inf  # when it arrived
+        self._first_cloud, self._last_cloud = math.inf, -math.inf  # when they arrived
         self._uncut = False  # whether plain clouds have waited long for boxes
 
     @property
@@ -49,7 +49,7 @@ class Pairing:
         return bool(self._boxes or self._pairs or self._clouds)
 
     def add_cloud(self, message: Any, now: float) -> None:
-        self._first_cloud = min(self._first_cloud, now)
+        self._first_cloud, self._last_cloud = min(self._first_cloud, now), now
         partner = self._partner(message, self._boxes, "cloud", "boxes")
         (self._pairs if partner else self._clouds).append(
             Frame(message, partner and partner.boxes, now)
@@ -94,7 +94,8 @@ class Pairing:
             alone = len(self._stamps) == 1 and self._heard[kind] >= MOST_WAITING - 2
             for frame in list(frames):
                 # Boxes whose own cloud was dropped would be taken for the objects' whole extent.
-                usable = self._exact <= 0 if frame.cloud is None else self._segmented(frame)
+                orphan = self._exact > 0 and self._last_cloud >= frame.arrived
+                usable = not orphan if frame.cloud is None else self._segmented(frame)
                 if usable and (
                     alone or now - frame.arrived >= PARTNER_WAIT or len(frames) == MOST_WAITING
                 ):
