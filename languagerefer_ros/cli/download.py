@@ -19,4 +19,4 @@ def run(args: Namespace) -> None:
 
         Voice()
         print("Piper's voice is there too.")
-    print(f"For a robot without a network, copy {ASSETS.parents[1]} to it.")
+    print(f"For a robot without a network, copy `hub` and `assets` from {ASSETS.parents[1]}.")

@@ -16,7 +16,7 @@ from languagerefer_ros.scene.objects import Scene
 
 # How firmly a heading suggests the view. Words such as "facing the door" outweigh either.
 SPEAKER_PULL, ROBOT_PULL = 1.5, 0.7
-TEMPERATURE = 1.5  # fitted on `dev`, so that a confidence is the chance of being right
+TEMPERATURE = 1.25  # fitted on `dev`, so that a confidence is the chance of being right
 
 
 @dataclass(frozen=True)
