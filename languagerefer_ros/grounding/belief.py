@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from scipy.special import softmax
 from languagerefer_ros.grounding.answer import Viewpoint
 from languagerefer_ros.grounding.rooms import Room
 from languagerefer_ros.scene.geometry import Array, wrap
-from languagerefer_ros.scene.objects import Scene
+from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 
 # How firmly a heading suggests the view. Words such as "facing the door" outweigh either.
 SPEAKER_PULL, ROBOT_PULL = 1.5, 0.7
@@ -35,18 +36,38 @@ class RoomBelief:
         scene: Scene,
         logits: Array,
         view_weights: Array,
-        named: Array,
+        roles: Array,
         command: float,
     ) -> RoomBelief:
-        """`logits` is views x objects, and `view_weights` the model's log weight of each view."""
-        yaws = room.frame.heading + np.arange(4) * math.pi / 2
-        agent, pull = (scene.speaker, SPEAKER_PULL) if scene.speaker else (scene.robot, ROBOT_PULL)
-        views = softmax(view_weights + (pull * np.cos(yaws - agent.yaw) if agent else 0))
-        choices = softmax(np.pad(logits / TEMPERATURE, ((0, 0), (0, 1))), axis=1)
+        """`logits` is views x objects, and `view_weights` the model's log weight of each view.
+
+        `roles` is objects x 2: the chances of being of the class asked for, and a landmark.
+        """
+        yaws, (named, landmark) = room.frame.heading + np.arange(4) * math.pi / 2, roles.T
+        # Without a landmark the model only guesses the view, and whoever is present knows better.
+        free = 1 - landmark.max() if scene.speaker or scene.robot else 0.0
+        if scene.speaker:
+            view_weights = view_weights * (1 - 0.9 * free)
+            view_weights += (SPEAKER_PULL + free) * np.cos(yaws - scene.speaker.yaw)
+        elif scene.robot:
+            sight = _line_of_sight(
+                scene.robot, [scene.objects[row] for row in room.rows[named > 0.5]]
+            )
+            view_weights = view_weights * (1 - 0.9 * free)
+            view_weights += ROBOT_PULL * (1 - free) * np.cos(yaws - scene.robot.yaw)
+            view_weights += (SPEAKER_PULL + 1) * free * np.cos(yaws - sight)
+        views = softmax(view_weights)
+        choices = softmax(np.pad(logits / TEMPERATURE, ((0, 0), (0, 1))), axis=1)[:, :-1]
         viewpoint = Viewpoint(tuple(wrap(yaw) for yaw in yaws), tuple(views.tolist()))
-        objects, unaided = views @ choices[:, :-1], softmax(view_weights) @ choices[:, :-1]
-        by_heading = bool(objects.max() > unaided[objects.argmax()] + 0.1)
+        objects = views @ choices
+        by_heading = bool(free > 0.5 and np.ptp(choices[:, objects.argmax()]) > 0.5)
         return cls(room, objects, named, viewpoint, by_heading, command)
+
+
+def _line_of_sight(robot: Pose2D, things: Sequence[SceneObject]) -> float:
+    """The way that the robot would face to look at them. Among them, that is its own heading."""
+    offsets = [complex(item.center[0] - robot.x, item.center[1] - robot.y) for item in things]
+    return cmath.phase(sum(offsets) / max(len(offsets), 1) + cmath.rect(0.5, robot.yaw))
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,8 @@ class Scorer(nn.Module):
         sentence = Sentences(features, words, torch.ones_like(words[..., 0], dtype=torch.bool))
         rows = torch.arange(4 * boxes.shape[0], device=boxes.device)
         scores = self.model(sentence, rooms, rows // 4, rows % 4)
-        return scores.objects, scores.view_weight(), scores.named, scores.command
+        roles = torch.stack([scores.named, scores.anchor], -1)
+        return scores.objects, scores.view_weight(), roles, scores.command
 
 
 def reader(encoder: TextEncoder) -> Forward:

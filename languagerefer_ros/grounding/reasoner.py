@@ -77,7 +77,7 @@ class Reasoner:
             batch = by_size[first : first + ROOMS_AT_ONCE]
             inputs = collate([layouts[index] for index in batch], building.vocabulary)
             scores = self._score(sentence.features, sentence.words, *inputs)
-            logits, views, named, command = (part.double().cpu().numpy() for part in scores)
+            logits, views, roles, command = (part.double().cpu().numpy() for part in scores)
             for k, index in enumerate(batch):
                 count, turns = len(rooms[index].rows), slice(4 * k, 4 * k + 4)
                 beliefs[index] = RoomBelief.of(
@@ -85,7 +85,7 @@ class Reasoner:
                     scene,
                     logits[turns, :count],
                     views[turns],
-                    expit(named[k, :count]),
+                    expit(roles[k, :count]),
                     float(expit(command[k])),
                 )
         return [beliefs[index] for index in range(len(layouts))]

@@ -89,6 +89,18 @@ def test_the_speakers_heading_decides_an_open_view(grounder):
         )
 
 
+def test_without_a_speaker_left_is_the_robots_and_my_left_is_a_question(grounder):
+    objects = [
+        *(thing("chair", 0, y, str(y)) for y in (-1, 1)),
+        thing("table", 0, 0),
+        thing("bed", 3, 3),
+    ]
+    for robot, left in ((Pose2D(-2, 0, 0), "1"), (Pose2D(2, 0, math.pi), "-1")):
+        answer = grounder.ground(Scene(objects, robot), "go to the left chair")
+        assert (answer.target.id, answer.message.endswith("as I see it.")) == (left, True)
+        assert grounder.ground(Scene(objects, robot), "the chair on my left").status == "ambiguous"
+
+
 def building(columns, rows):
     """Rooms of 5 x 5 m that share walls, each with a door gap; a piano stands in the last."""
     objects = []
