@@ -17,9 +17,12 @@ def hub_folder(name: str, files: Sequence[str], revision: str | None = None) -> 
     if all(isinstance(path, str) for path in cached):
         return Path(str(cached[0])).parents[files[0].count("/")]
     try:
-        return Path(snapshot_download(name, revision=revision, allow_patterns=list(files)))
+        folder = Path(snapshot_download(name, revision=revision, allow_patterns=list(files)))
+        for file in files:  # without a network, it returns whatever part is cached
+            (folder / file).stat()
     except Exception as error:  # the hub raises its HTTP client's errors as well as its own
         raise ModelError(
             f"{name} is not cached, and the hub did not serve it ({type(error).__name__})."
             " Run `languagerefer download` with a network, or name a folder that holds the model."
         ) from error
+    return folder

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+from scipy import ndimage
 
 from benchmarks.speed import inputs
 from benchmarks.speed.in_python import dense_cloud
@@ -53,8 +54,9 @@ def over_ros() -> None:
     grid = drawn(
         obstacles(Labeler.load().label(scan).objects, 0.0, 1.2), np.zeros((1, 2)), 50.0, 0.0
     )
-    free = np.argwhere(grid.cells[985:1015, 985:1015] == 0) + 985
-    x, y = grid.places(free[len(free) // 2])
+    room = grid.around(np.quantile([item.center[:2] for item in scan.objects], [0.2, 0.8], 0), 0)
+    clearance = ndimage.distance_transform_edt(np.pad(room.cells == 0, 1))[1:-1, 1:-1]
+    x, y = room.places(np.argwhere(clearance == clearance.max())[0])
     with private_ros(), tempfile.TemporaryFile() as log, contextlib.ExitStack() as stack:
         nodes = [stack.enter_context(running(node, namespace, log=log)) for node in CORE_NODES]
         client = Client(namespace)
