@@ -93,8 +93,13 @@ def delay(folder: Path) -> None:
         client.wait_for(lambda: client.heard["grounding"], "the first answer")
         for length in lengths[1:]:
             end_of_speech = time.monotonic() + NEXT_FILE + length
-            client.heard["goal_pose"].clear()
-            client.wait_for(lambda: client.heard["goal_pose"], "a goal")
+            for topic in ("goal_pose", "grounding"):
+                client.heard[topic].clear()
+            client.wait_for(lambda: client.heard["grounding"], "an answer", 15)
+            if (grounding := client.heard["grounding"][0]).status != "grounded":
+                print(f"no goal for {grounding.text!r}")
+                continue
+            client.wait_for(lambda: client.heard["goal_pose"], "a goal", 5)
             delays.append(time.monotonic() - end_of_speech)
     print(f"end of speech to goal: p50 {np.median(delays):.2f} s, worst {max(delays):.2f} s")
 

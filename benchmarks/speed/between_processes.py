@@ -50,7 +50,10 @@ def _commands(scene: Scene) -> list[str]:
 
 
 def over_ros() -> None:
-    scan, namespace, rng = inputs.scans()[0], private_namespace(), np.random.default_rng(0)
+    scan = max(
+        inputs.scans(), key=lambda scan: np.ptp([o.center[:2] for o in scan.objects], 0).prod()
+    )
+    namespace, rng = private_namespace(), np.random.default_rng(0)
     grid = drawn(
         obstacles(Labeler.load().label(scan).objects, 0.0, 1.2), np.zeros((1, 2)), 50.0, 0.0
     )
