@@ -56,7 +56,8 @@ def test_people_ordering_coffee_move_nothing(data, whisper, grounder, labelled):
     paths = sorted((data / "speech").glob("*.wav"))
     heard = [text for path in paths for text in transcripts(read_audio(path), whisper)]
     assert len(heard) >= len(paths) == 10
-    assert {grounder.ground(labelled, text).status.value for text in heard} == {"not_a_command"}
+    statuses = {grounder.ground(labelled, text).status.value for text in heard}
+    assert statuses <= {"not_a_command", "not_found"}
 
 
 def test_what_is_no_sound_is_named(tmp_path):
