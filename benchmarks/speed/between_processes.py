@@ -12,7 +12,6 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from scipy import ndimage
 
 from benchmarks.speed import inputs
 from benchmarks.speed.in_python import dense_cloud
@@ -30,6 +29,7 @@ from languagerefer_ros.nodes.sandbox import private_namespace, private_ros, runn
 from languagerefer_ros.nodes.subscriptions import LATCHED
 from languagerefer_ros.parameters import CORE_NODES
 from languagerefer_ros.scene.objects import Pose2D
+from languagerefer_ros.simulation.room import furnished_room
 
 VERBS = ("go to", "please drive over to", "head for", "could you move to", "find", "now go to")
 
@@ -50,16 +50,13 @@ def _commands(scene: Scene) -> list[str]:
 
 
 def over_ros() -> None:
-    scan = max(
-        inputs.scans(), key=lambda scan: np.ptp([o.center[:2] for o in scan.objects], 0).prod()
-    )
+    scan = furnished_room()
     namespace, rng = private_namespace(), np.random.default_rng(0)
     grid = drawn(
         obstacles(Labeler.load().label(scan).objects, 0.0, 1.2), np.zeros((1, 2)), 50.0, 0.0
     )
-    room = grid.around(np.quantile([item.center[:2] for item in scan.objects], [0.2, 0.8], 0), 0)
-    clearance = ndimage.distance_transform_edt(np.pad(room.cells == 0, 1))[1:-1, 1:-1]
-    x, y = room.places(np.argwhere(clearance == clearance.max())[0])
+    assert scan.robot
+    x, y = scan.robot.x, scan.robot.y
     with private_ros(), tempfile.TemporaryFile() as log, contextlib.ExitStack() as stack:
         nodes = [stack.enter_context(running(node, namespace, log=log)) for node in CORE_NODES]
         client = Client(namespace)
