@@ -12,7 +12,7 @@ import torch
 from scipy.spatial import KDTree
 
 from languagerefer_ros.cli.arguments import DATA
-from languagerefer_ros.labeling.labeler import Labeler, likeliest_front
+from languagerefer_ros.labeling.labeler import Labeler, likeliest_fronts
 from languagerefer_ros.scene import camera, rigid
 from languagerefer_ros.scene.geometry import Array, evenly, wrap
 from languagerefer_ros.scene.memory import SceneMemory
@@ -64,7 +64,7 @@ def whole_scans(labeler: Labeler, scene: Scene, room: Room, rng: np.random.Gener
         (alone,) = labeler.label(Scene([scene.objects[row]], floor_z=room.floor_z)).objects
         yield "one object alone", alone.label == room.classes[row]
         if not math.isnan(room.fronts[row]):
-            error = frame.heading + likeliest_front(fronts[row])[0] - room.fronts[row]
+            error = frame.heading + likeliest_fronts(fronts)[0][row] - room.fronts[row]
             yield "best guess at the front within 45 degrees", abs(wrap(error)) < math.pi / 4
 
 

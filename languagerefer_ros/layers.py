@@ -70,10 +70,14 @@ def feed_forward(width: int) -> nn.Sequential:
     return nn.Sequential(nn.LayerNorm(width), mlp(width, 2 * width, width))
 
 
-def stacked(rows: Sequence[np.ndarray], fill: float = 0.0) -> Tensor:
-    """Arrays of different lengths as one tensor, with floats in single precision."""
+def padded(rows: Sequence[np.ndarray], fill: float = 0.0, length: int = 0) -> np.ndarray:
+    """Arrays of different lengths as one, with floats in single precision."""
     kind = np.float32 if rows[0].dtype.kind == "f" else rows[0].dtype
-    batch = np.full((len(rows), max(map(len, rows)), *rows[0].shape[1:]), fill, kind)
-    for padded, row in zip(batch, rows, strict=True):
-        padded[: len(row)] = row
-    return torch.from_numpy(batch)
+    batch = np.full((len(rows), max(length, *map(len, rows)), *rows[0].shape[1:]), fill, kind)
+    for entry, row in zip(batch, rows, strict=True):
+        entry[: len(row)] = row
+    return batch
+
+
+def stacked(rows: Sequence[np.ndarray], fill: float = 0.0) -> Tensor:
+    return torch.from_numpy(padded(rows, fill))

@@ -1,6 +1,5 @@
 """Each part runs in a process of its own, so that its peak memory is its own."""
 
-import os
 from argparse import ArgumentParser
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -8,7 +7,15 @@ from importlib import import_module
 from multiprocessing import get_context
 from typing import Any
 
-PARTS = ("ground", "label", "objects", "points", "replay", "ros", "cli")
+JOBS: dict[str, list[tuple[Any, ...]]] = {
+    "objects": [("in_python.by_objects",)],
+    "points": [("in_python.by_points",), ("camera.camera_time",)],
+    "replay": [("in_python.replay_speed",), *(("in_python.replay_memory", n) for n in (1, 20))],
+    "ros": [("over_ros.command_to_goal", in_building) for in_building in (False, True)],
+    "cli": [("command_line.commands",)],
+    "train": [("command_line.training",)],
+}
+PARTS = ("ground", "label", *JOBS)
 
 
 def apart(job: str, *arguments: Any) -> Any:
@@ -19,7 +26,6 @@ def apart(job: str, *arguments: Any) -> Any:
 
 
 def main() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     parser = ArgumentParser("python -m benchmarks.speed")
     parser.add_argument("--only", nargs="+", default=PARTS, choices=PARTS)
     parts = parser.parse_args().only
@@ -29,15 +35,8 @@ def main() -> None:
         ours = apart("in_python.label_time")
         for centres in ((512, 128), (32, 16)):
             print(f"  {apart('paper.label_time', *centres) / ours:.1f} times as fast")
-    others = {
-        "objects": "in_python.by_objects",
-        "points": "in_python.by_points",
-        "replay": "in_python.replay_speed",
-        "ros": "between_processes.over_ros",
-        "cli": "between_processes.command_line",
-    }
-    for part in (part for part in others if part in parts):
-        apart(others[part])
+    for job in (job for part in JOBS if part in parts for job in JOBS[part]):
+        apart(*job)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
 """Our models and stages, called from Python."""
 
 import time
+from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from types import SimpleNamespace
@@ -45,7 +47,12 @@ def by_objects() -> None:
     for wanted in (20, 200, 2000):
         first, *rest = inputs.building(wanted)
         name = f"{len(first[0].objects):,} objects"
-        timed(f"{name}, the first sentence", [partial(grounder.ground, *first)])
+        anew = (replace(scene, objects=list(map(replace, scene.objects))) for scene, _ in rest[:9])
+        timed(
+            f"{name}, the first sentence",
+            (partial(grounder.ground, s, t) for s, (_, t) in zip(anew, rest, strict=False)),
+        )
+        grounder.ground(*first)
         timed(f"{name}, later ones", (partial(grounder.ground, *case) for case in rest))
         timed(f"{name}, `ask`", (partial(ask, s, "what is behind you") for s, _ in rest))
 
@@ -78,6 +85,14 @@ def by_points() -> None:
         for _ in range(3):
             job()()
         timed(f"{points:,} points, known objects", (job() for _ in range(10)))
+
+
+def replay_memory(times: int) -> None:
+    """One drive, over and over."""
+    records, player = list(read_bag(DATA / "bags/bedroom_drive")), Player()
+    length = records[-1].elapsed + 1
+    looped = (r._replace(time=r.time + turn * length) for turn in range(times) for r in records)
+    timed(f"replay of {times * length:.0f} s", [lambda: deque(player.play(looped), maxlen=0)])
 
 
 def replay_speed() -> None:

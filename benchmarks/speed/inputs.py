@@ -11,7 +11,7 @@ from languagerefer_ros import Scene
 from languagerefer_ros.cli.arguments import DATA
 from languagerefer_ros.training.generator.sentences import random_pose
 from languagerefer_ros.training.references import load_nr3d
-from languagerefer_ros.training.rooms import load_rooms
+from languagerefer_ros.training.rooms import load_points, load_rooms
 from languagerefer_ros.training.scenes import labelled_scene, unlabelled_scene
 
 ABOUT_33 = range(29, 38)
@@ -40,6 +40,14 @@ def scans() -> list[Scene]:
     ]
     scenes = (unlabelled_scene(DATA, scan, room) for scan, room in rooms)
     return [scene for scene in scenes if scene.objects[1].points is not None]
+
+
+def busiest_scan() -> tuple[Scene, list[str]]:
+    """The room with points that has the most sentences, with its true labels, and those."""
+    texts, rooms = sentences(), load_rooms(DATA, "test")
+    scan = max((s for s in texts if load_points(DATA, s)), key=lambda scan: len(texts[scan]))
+    named = zip(unlabelled_scene(DATA, scan, rooms[scan]).objects, rooms[scan].labels, strict=True)
+    return Scene([replace(o, label=name) for o, name in named if o.points is not None]), texts[scan]
 
 
 def building(count: int) -> list[tuple[Scene, str]]:

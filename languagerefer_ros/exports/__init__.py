@@ -1,1 +1,1 @@
-"""The CPU's fast path: the torch modules, exported once and run by ONNX Runtime."""
+"""The fast paths: the torch modules in ONNX Runtime on a CPU, and as CUDA graphs on a GPU."""

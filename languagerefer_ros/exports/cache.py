@@ -12,7 +12,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from languagerefer_ros.exports.graph import Forward, Graph
+from languagerefer_ros.exports.graph import Engine, Graph
 from languagerefer_ros.hub import ASSETS
 
 LOG = logging.getLogger(__name__)
@@ -21,7 +21,7 @@ _LIBRARIES = ("torch", "transformers", "onnx", "onnxscript", "onnxruntime")
 
 def exported(
     build: Callable[[str], Graph], folder: str, made_from: Iterable[Path], *settings: object
-) -> Forward | None:
+) -> Engine | None:
     """The graph that `build(folder)` describes, or None where plain torch must do.
 
     `made_from` are its weights and source files.

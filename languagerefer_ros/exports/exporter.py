@@ -36,9 +36,8 @@ def export(graph: Graph, path: Path) -> None:
             quantize_dynamic(model, draft, ["MatMul"], per_channel=True, reduce_range=True)
         else:
             program.save(draft, external_data=False)
-        with torch.no_grad():
-            outputs = zip(Session(draft)(*checked), graph.module(*checked), strict=True)
-        for fast, true in outputs:
+        outputs = map(torch.from_numpy, Session(draft)(*(tensor.numpy() for tensor in checked)))
+        for fast, true in zip(outputs, graph.module(*checked), strict=True):
             error = (fast.clamp(-50, 50) - true.clamp(-50, 50)).norm() / true.clamp(-50, 50).norm()
             if not error < (INT8_TOLERANCE if graph.int8 else TOLERANCE):
                 sys.exit(f"the export differs from torch by {error:.1%}")

@@ -1,11 +1,24 @@
-"""What an export is made from."""
+"""What an export is made from, and what runs one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, Protocol
 
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
-Forward = Callable[..., Sequence[Tensor]]
+Array = NDArray[Any]
+
+
+class Engine(Protocol):
+    """It takes numpy's arrays, since torch's threads would spin on the cores after any work."""
+
+    name: str
+
+    def length_for(self, count: int) -> int:
+        """The length to which an axis of `count` entries is best padded."""
+
+    def __call__(self, *inputs: Array) -> Sequence[Array]: ...
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,17 @@
-"""Running an exported graph on torch's tensors."""
+"""Running an exported graph in ONNX Runtime."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 import onnxruntime
 import torch
-from torch import Tensor
+
+from languagerefer_ros.exports.graph import Array
 
 
 class Session:
+    name = "ONNX Runtime"
+
     def __init__(self, path: Path) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = torch.get_num_threads()
@@ -18,6 +21,8 @@ class Session:
         self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
         self._names = [entry.name for entry in self._session.get_inputs()]
 
-    def __call__(self, *inputs: Tensor) -> Sequence[Tensor]:
-        feed = {name: tensor.numpy() for name, tensor in zip(self._names, inputs, strict=True)}
-        return [torch.from_numpy(output) for output in self._session.run(None, feed)]
+    def length_for(self, count: int) -> int:
+        return count
+
+    def __call__(self, *inputs: Array) -> Sequence[Array]:
+        return self._session.run(None, dict(zip(self._names, inputs, strict=True)))

@@ -46,14 +46,12 @@ class RoomBelief:
         yaws, (named, landmark) = room.frame.heading + np.arange(4) * math.pi / 2, roles.T
         # Without a landmark the model only guesses the view, and whoever is present knows better.
         free = 1 - landmark.max() if scene.speaker or scene.robot else 0.0
+        view_weights = view_weights * (1 - 0.9 * free)
         if scene.speaker:
-            view_weights = view_weights * (1 - 0.9 * free)
             view_weights += (SPEAKER_PULL + free) * np.cos(yaws - scene.speaker.yaw)
         elif scene.robot:
-            sight = _line_of_sight(
-                scene.robot, [scene.objects[row] for row in room.rows[named > 0.5]]
-            )
-            view_weights = view_weights * (1 - 0.9 * free)
+            things = [scene.objects[row] for row in room.rows[named > 0.5]]
+            sight = _line_of_sight(scene.robot, things)
             view_weights += ROBOT_PULL * (1 - free) * np.cos(yaws - scene.robot.yaw)
             view_weights += (SPEAKER_PULL + 1) * free * np.cos(yaws - sight)
         views = softmax(view_weights)
@@ -82,7 +80,8 @@ class Belief:
 
     @classmethod
     def of(cls, objects: Array, rooms: Sequence[RoomBelief]) -> Belief:
-        holding = [belief for belief in rooms if objects.argmax() in belief.room.rows] or rooms
+        likeliest = objects.argmax()
+        holding = [belief for belief in rooms if likeliest in belief.room.rows] or rooms
         best = max(holding, key=lambda belief: belief.objects.sum())
         similar = best.room.rows[best.named > 0.5]
         return cls(objects, best.command, best.viewpoint, best.by_heading, similar)

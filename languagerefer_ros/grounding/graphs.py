@@ -10,13 +10,16 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize
 
 from languagerefer_ros.exports.cache import exported
-from languagerefer_ros.exports.graph import Forward, Graph
+from languagerefer_ros.exports.cuda_graphs import CudaGraphs
+from languagerefer_ros.exports.eager import Eager
+from languagerefer_ros.exports.graph import Engine, Graph
 from languagerefer_ros.grounding.inputs import Rooms, Sentences
 from languagerefer_ros.grounding.network import ReferenceModel
 from languagerefer_ros.grounding.text import LAYERS, WIDTH, TextEncoder
 from languagerefer_ros.models import load_network, weights_file
 
 _HERE = Path(__file__).parent
+_SCORER_SOURCES = ("graphs.py", "network.py", "features.py", "../layers.py")
 
 
 class Reader(nn.Module):
@@ -26,8 +29,9 @@ class Reader(nn.Module):
         super().__init__()
         self.bert = encoder.bert
 
-    def forward(self, embeddings: Tensor) -> tuple[Tensor]:
-        return (self.bert(inputs_embeds=embeddings).last_hidden_state,)
+    def forward(self, embeddings: Tensor, mask: Tensor) -> tuple[Tensor]:
+        embeddings = embeddings.to(next(self.bert.parameters()).dtype)
+        return (self.bert(inputs_embeds=embeddings, attention_mask=mask).last_hidden_state.float(),)
 
 
 class Scorer(nn.Module):
@@ -41,6 +45,7 @@ class Scorer(nn.Module):
         self,
         features: Tensor,
         words: Tensor,
+        mask: Tensor,
         boxes: Tensor,
         colors: Tensor,
         fronts: Tensor,
@@ -50,42 +55,41 @@ class Scorer(nn.Module):
         label_vectors: Tensor,
     ) -> tuple[Tensor, ...]:
         rooms = Rooms(boxes, colors, fronts, labels, kinds, room_size, label_vectors)
-        sentence = Sentences(features, words, torch.ones_like(words[..., 0], dtype=torch.bool))
         rows = torch.arange(4 * boxes.shape[0], device=boxes.device)
-        scores = self.model(sentence, rooms, rows // 4, rows % 4)
+        scores = self.model(Sentences(features, words, mask), rooms, rows // 4, rows % 4)
         roles = torch.stack([scores.named, scores.anchor], -1)
         return scores.objects, scores.view_weight(), roles, scores.command
 
 
-def reader(encoder: TextEncoder) -> Forward:
+def reader(encoder: TextEncoder) -> Engine:
+    if encoder.device.type == "cuda":
+        return CudaGraphs(Reader(encoder).half(), encoder.device)
     sources = [encoder.folder / "model.safetensors", Path(__file__)]
-    on_cpu = encoder.device.type == "cpu"
-    return (on_cpu and exported(distilbert, str(encoder.folder), sources, LAYERS)) or Reader(
-        encoder
+    fast = encoder.device.type == "cpu" and exported(
+        distilbert, str(encoder.folder), sources, LAYERS
     )
+    return fast or Eager(Reader(encoder), encoder.device)
 
 
-def scorer(weights: str, device: torch.device) -> Forward:
-    model = load_network(ReferenceModel, "reference", weights)
+def scorer(weights: str, device: torch.device) -> Engine:
+    """In single precision everywhere: its features span more than half precision holds."""
+    module = Scorer(load_network(ReferenceModel, "reference", weights))
+    if device.type == "cuda":
+        return CudaGraphs(module, device)
     path = weights_file("reference", weights)
-    sources = [
-        path,
-        _HERE / "network.py",
-        _HERE / "features.py",
-        _HERE.parent / "layers.py",
-        Path(__file__),
-    ]
+    sources = [path, *(_HERE / name for name in _SCORER_SOURCES)]
     fast = device.type == "cpu" and exported(reference, str(path.parent), sources)
-    return fast or Scorer(model).to(device)
+    return fast or Eager(module, device)
 
 
 def distilbert(folder: str) -> Graph:
+    def example(text: str, length: int) -> Sequence[Tensor]:
+        tokens = encoder.padded(encoder.tokenize([text]), length)
+        return [torch.from_numpy(encoder.embeddings[tokens]), torch.from_numpy(tokens != 0)]
+
     encoder = TextEncoder(folder)
-    first, second = (
-        [encoder.embeddings[encoder.padded([tokens])]]
-        for tokens in encoder.tokenize(["go to the chair", "the lamp that is left of the bed"])
-    )
-    return Graph(Reader(encoder), (first, second), [[1]], int8=True)
+    examples = example("go to the chair", 8), example("the lamp that is left of the bed", 0)
+    return Graph(Reader(encoder), examples, [[1], [1]], int8=True)
 
 
 def reference(folder: str) -> Graph:
@@ -93,6 +97,7 @@ def reference(folder: str) -> Graph:
         return [
             torch.randn(1, tokens, WIDTH) / 2,
             normalize(torch.randn(1, tokens, WIDTH), dim=-1),
+            torch.ones(1, tokens, dtype=torch.bool),
             torch.rand(rooms, objects, 6) + 0.1,
             (torch.rand(rooms, objects, 3) * 300 - 20).sqrt().square(),  # a few are NaN
             torch.randn(rooms, objects).sqrt(),
@@ -103,6 +108,6 @@ def reference(folder: str) -> Graph:
         ]
 
     torch.manual_seed(0)
-    axes = [[1], [1], [0, 1], [0, 1], [0, 1], [0, 1, 2], [0, 1], [0], [0]]
+    axes = [[1], [1], [1], [0, 1], [0, 1], [0, 1], [0, 1, 2], [0, 1], [0], [0]]
     model = Scorer(load_network(ReferenceModel, "reference", folder))
     return Graph(model, (example(3, 11, 7, 5), example(1, 23, 12, 9)), axes)

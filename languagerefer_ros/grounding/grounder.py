@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Protocol
 
 import numpy as np
-import torch
 
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding import replies
 from languagerefer_ros.grounding.answer import Answer, Candidate, Status
 from languagerefer_ros.grounding.belief import Belief
+from languagerefer_ros.grounding.prohibitions import forbids
 from languagerefer_ros.grounding.reasoner import Reasoner
 from languagerefer_ros.grounding.text import TextEncoder
 from languagerefer_ros.models import choose_device, explaining_memory_errors
@@ -19,12 +19,15 @@ from languagerefer_ros.parameters import GrounderParameters, from_values
 from languagerefer_ros.scene.objects import Scene
 
 MAX_CANDIDATES = 20
+FORBIDDEN = 0.01  # the chance that a sentence that seems to forbid a place is an order to go there
 SYNONYM = 0.55  # the cosine from which two names may be one thing's
 
 
 class Model(Protocol):
     @property
     def engine(self) -> str: ...
+
+    def prepare(self, scene: Scene) -> object: ...
 
     def believe(self, scene: Scene, text: str) -> Belief: ...
 
@@ -67,6 +70,11 @@ class Grounder:
             paper = PaperModel.load(parameters.model, encoder.device)
             return cls(encoder, paper, parameters.threshold)
 
+    def prepare(self, scene: Scene) -> None:
+        """Do now what depends on the objects and the map alone, so the next sentence need not."""
+        if any(item.label for item in scene.objects):
+            self.model.prepare(scene)
+
     def ground(self, scene: Scene, text: str) -> Answer:
         try:
             text = self.encoder.checked(text)
@@ -76,15 +84,16 @@ class Grounder:
             return Answer(
                 Status.NO_SCENE, replies.UNLABELLED if scene.objects else replies.NO_SCENE
             )
-        with torch.inference_mode(), explaining_memory_errors():
+        with explaining_memory_errors():
             belief = self.model.believe(scene, text)
-        probabilities = belief.objects * belief.command
+        command = belief.command * (FORBIDDEN if forbids(text) else 1.0)
+        probabilities = belief.objects * command
         order = np.argsort(-probabilities, kind="stable")[:MAX_CANDIDATES]
         order = order[probabilities[order] >= probabilities[order[0]] / 200]
         candidates = tuple(Candidate(scene.objects[i], float(probabilities[i])) for i in order)
         similar = tuple(scene.objects[row] for row in belief.similar)
 
-        if belief.command < 0.5:
+        if command < 0.5:
             status, message = Status.NOT_A_COMMAND, replies.NOT_A_COMMAND
         elif candidates[0].probability >= self.threshold:
             status = Status.GROUNDED
@@ -100,5 +109,5 @@ class Grounder:
         """The things that the sentence names and that no label resembles."""
         phrases = replies.things_named(text)
         labels = {n for o in scene.objects for n, p in o.names.items() if p > 0.15 or n == o.name}
-        likeness = self.encoder.likeness(phrases, sorted(labels)).amax(1).tolist()
+        likeness = self.encoder.likeness(phrases, sorted(labels)).max(axis=1)
         return [p for p, cosine in zip(phrases, likeness, strict=True) if cosine < SYNONYM]

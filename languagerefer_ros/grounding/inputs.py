@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from torch import Tensor
 
-from languagerefer_ros.layers import stacked
+from languagerefer_ros.layers import padded
 from languagerefer_ros.scene.geometry import Array
 
 TOP_LABELS = 5
@@ -61,17 +60,22 @@ class Sentences(NamedTuple):
     mask: Tensor
 
 
-def collate(layouts: Sequence[Layout], vocabulary: Tensor) -> Rooms:
-    """`vocabulary` holds the vector of each label number, on the device to use."""
-    used, labels = stacked([layout.labels for layout in layouts]).unique(return_inverse=True)
-    weights = stacked([layout.weights for layout in layouts])
-    tensors = (
-        stacked([layout.boxes for layout in layouts], 1.0),
-        stacked([layout.colors for layout in layouts]),
-        stacked([layout.fronts for layout in layouts]),
-        torch.zeros(*labels.shape[:2], len(used)).scatter_add_(2, labels, weights),
-        stacked([layout.kinds for layout in layouts], -1),
-        stacked([layout.room_size for layout in layouts]),
-        vocabulary[used],
+def collate(
+    layouts: Sequence[Layout], vocabulary: Array, length_for: Callable[[int], int] = int
+) -> tuple[Array, ...]:
+    """The fields of `Rooms`. `vocabulary` holds the vector of each label number."""
+    length = length_for(max(len(layout.kinds) for layout in layouts))
+    used = np.unique(np.concatenate([layout.labels for layout in layouts]))
+    labels = np.zeros((len(layouts), length, length_for(len(used))), np.float32)
+    for chances, layout in zip(labels, layouts, strict=True):
+        rows = np.arange(len(layout.kinds))[:, None]
+        np.add.at(chances, (rows, used.searchsorted(layout.labels)), layout.weights)
+    return (
+        padded([layout.boxes for layout in layouts], 1.0, length),
+        padded([layout.colors for layout in layouts], 0.0, length),
+        padded([layout.fronts for layout in layouts], 0.0, length),
+        labels,
+        padded([layout.kinds for layout in layouts], -1, length),
+        padded([layout.room_size for layout in layouts]),
+        vocabulary[np.resize(used, labels.shape[2])],
     )
-    return Rooms(*(tensor.to(vocabulary.device) for tensor in tensors))

@@ -109,6 +109,10 @@ class PaperModel:
         network = load_network(PaperNetwork, "paper", folder).to(device)
         return cls(network, Tokenizer.from_file(str(folder / "tokenizer.json")))
 
+    def prepare(self, scene: Scene) -> None:
+        """Every part of it depends on the sentence."""
+
+    @torch.inference_mode()
     def believe(self, scene: Scene, text: str) -> Belief:
         """A speaker's heading turns the room to the nearest of the four orientations."""
         frame, device = RoomFrame.of(scene.objects, scene.floor_z), self.network.text.weight.device

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from torch import Tensor
 
 from languagerefer_ros.grounding.inputs import OBJECT, ROBOT, SPEAKER, TOP_LABELS, Layout
 from languagerefer_ros.grounding.text import TextEncoder
@@ -42,28 +40,22 @@ class Room:
 class Building:
     def __init__(self, scene: Scene, encoder: TextEncoder) -> None:
         self._scene = scene
-        guesses = [_likeliest(item) for item in scene.objects]
-        names = sorted({name for guess in guesses for name, _ in guess})
+        guesses = [guess for item in scene.objects for guess in _likeliest(item)]
+        names = sorted({name for name, _ in guesses})
         number = {name: index for index, name in enumerate(names)}
-        labels = np.array([[number[name] for name, _ in guess] for guess in guesses])
-        weights = np.array([[weight for _, weight in guess] for guess in guesses])
-        self.vocabulary: Tensor = encoder.label_vectors(names)
-        self.rooms = [
-            _room(scene, rows, labels[rows], weights[rows])
-            for rows in neighbourhoods(scene.objects, scene.map)
-        ]
-        self._holds = np.zeros((len(self.rooms), len(names)))  # how surely each room has each label
-        for holds, room in zip(self._holds, self.rooms, strict=True):
-            np.maximum.at(holds, room.layout.labels, np.sqrt(room.layout.weights))
+        self._labels = np.array([number[name] for name, _ in guesses]).reshape(-1, TOP_LABELS)
+        self._weights = np.array([weight for _, weight in guesses]).reshape(-1, TOP_LABELS)
+        self.vocabulary = encoder.label_vectors(names)
         self._places = np.array([item.center[:2] for item in scene.objects])
+        self._walls = Walls(scene.objects, scene.map and scene.map.around(self._places, 4.0))
+        self._members = neighbourhoods(scene.objects, self._walls)
+        self._rooms: dict[int, Room] = {}  # most sentences need only the robot's own
+        self._holds = np.zeros((len(self._members), len(names)))  # how surely a room has a label
+        for holds, rows in zip(self._holds, self._members, strict=True):
+            np.maximum.at(holds, self._labels[rows], np.sqrt(self._weights[rows]))
         # What parts a small scene may be a closet or a screen, so it is also read as one room.
-        undivided = len(self.rooms) > 1 and could_be_one_room(self._places)
-        self.whole = _room(scene, np.arange(len(labels)), labels, weights) if undivided else None
-        self._walls = (
-            Walls(scene.objects, scene.map and scene.map.around(self._places, 4.0))
-            if len(self.rooms) > 1
-            else None
-        )
+        undivided = len(self._members) > 1 and could_be_one_room(self._places)
+        self.whole = self._room_of(np.arange(len(self._places))) if undivided else None
 
     def is_of(self, scene: Scene) -> bool:
         mine = self._scene
@@ -74,41 +66,51 @@ class Building:
             and all(map(operator.is_, mine.objects, scene.objects))
         )
 
-    def rooms_for(self, words: Tensor) -> list[Room]:
+    def room(self, number: int) -> Room:
+        if number not in self._rooms:
+            self._rooms[number] = self._room_of(self._members[number])
+        return self._rooms[number]
+
+    def rooms_for(self, words: Array) -> list[Room]:
         """The rooms that hold the most of what these words (tokens, width) name."""
-        if len(self.rooms) <= LEAST_ROOMS:
-            return self.rooms
-        matches = (self.vocabulary @ words.T).amax(1).clamp(min=0).square().cpu().numpy()
+        if len(self._members) <= LEAST_ROOMS:
+            return [self.room(number) for number in range(len(self._members))]
+        matches = (self.vocabulary @ words.T).max(axis=1).clip(min=0) ** 2
         named = np.array([(holds[:, None] * matches).max(axis=0).sum() for holds in self._holds])
         least = min(np.sort(named)[-LEAST_ROOMS], named.max() - NEARLY_AS_MANY)
-        return [self.rooms[index] for index in np.flatnonzero(named >= least)]
+        return [self.room(number) for number in np.flatnonzero(named >= least).tolist()]
 
     def room_at(self, pose: Pose2D | None) -> int | None:
         """The room whose objects are nearest without a wall between. A lone room is always it."""
-        if self._walls is None or pose is None:
-            return None if self._walls else 0
+        if len(self._members) == 1:
+            return 0
+        if pose is None:
+            return None
         here = np.array([pose.x, pose.y])
         distances = np.hypot(*(self._places - here).T)
         near = [row for row in distances.argsort()[:40] if not is_in_wall(self._scene.objects[row])]
         seen = np.zeros(len(distances), bool)
         seen[near] = ~self._walls.between(np.tile(here, (len(near), 1)), self._places[near])
         pull = seen * (distances < AGENT_REACH) / (distances + 0.5) ** 2
-        pulls = [pull[room.rows].sum() for room in self.rooms]
+        pulls = [pull[rows].sum() for rows in self._members]
         return int(np.argmax(pulls)) if max(pulls) > 0 else None
+
+    def _room_of(self, rows: Array) -> Room:
+        objects = [self._scene.objects[row] for row in rows]
+        frame = RoomFrame.of(objects, self._scene.floor_z)
+        boxes = frame.boxes(objects)
+        layout = Layout(
+            boxes,
+            np.array([item.color or (math.nan,) * 3 for item in objects]),
+            np.array([item.front_yaw for item in objects], float) - frame.heading,
+            self._labels[rows],
+            self._weights[rows],
+            np.full(len(rows), OBJECT),
+            footprint(boxes)[1],
+        )
+        return Room(rows, frame, layout)
 
 
 def _likeliest(item: SceneObject) -> list[tuple[str, float]]:
-    ranked = sorted(item.names.items(), key=lambda guess: -guess[1])
+    ranked = sorted(item.names.items(), key=operator.itemgetter(1), reverse=True)
     return (ranked + [(ranked[0][0], 0.0)] * TOP_LABELS)[:TOP_LABELS]
-
-
-def _room(scene: Scene, rows: Array, labels: Array, weights: Array) -> Room:
-    objects: Sequence[SceneObject] = [scene.objects[row] for row in rows]
-    frame = RoomFrame.of(objects, scene.floor_z)
-    boxes = frame.boxes(objects)
-    colors = np.array([item.color or (math.nan,) * 3 for item in objects])
-    fronts = np.array([item.front_yaw for item in objects], float) - frame.heading
-    kinds = np.full(len(rows), OBJECT)
-    return Room(
-        rows, frame, Layout(boxes, colors, fronts, labels, weights, kinds, footprint(boxes)[1])
-    )

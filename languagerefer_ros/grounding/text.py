@@ -4,26 +4,28 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from safetensors import safe_open
 from tokenizers import Tokenizer
 from torch import Tensor, nn
-from torch.nn.functional import normalize
-from torch.nn.utils.rnn import pad_sequence
 
 from languagerefer_ros.errors import InputError, ModelError
 from languagerefer_ros.hub import hub_folder
+from languagerefer_ros.layers import padded
 from languagerefer_ros.limits import MAX_CHARACTERS, MAX_TOKENS
+from languagerefer_ros.scene.geometry import Array
 
 HUB_NAME = "distilbert/distilbert-base-uncased"
 REVISION = "12040accade4e8a0f71eabdb258fecc2e7e948be"
 FILES = ("config.json", "model.safetensors", "tokenizer.json")
 LAYERS = 3  # of six, which halves the time of a query
 WIDTH = 768
+MOST_LABELS = 2000  # whose vectors are kept
 
 
 def distilbert_folder(folder: str | Path | None = None) -> Path:
@@ -44,8 +46,9 @@ class TextEncoder:
         self.tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
         stored: Any = safe_open(self.folder / "model.safetensors", "pt")
         name = next(key for key in stored.keys() if key.endswith("word_embeddings.weight"))  # noqa: SIM118
-        self.embeddings: Tensor = stored.get_tensor(name).float().to(device)
+        self.embeddings: Array = stored.get_tensor(name).float().numpy()
         self._mean = self.embeddings.mean(0)
+        self._label_vectors = lru_cache(MOST_LABELS)(self._vectors_of)
 
     @cached_property
     def bert(self) -> nn.Module:
@@ -56,9 +59,9 @@ class TextEncoder:
         bert = DistilBertModel.from_pretrained(self.folder, n_layers=LAYERS, use_safetensors=True)
         return bert.eval().requires_grad_(False).to(self.device)
 
-    def words(self, tokens: Tensor) -> Tensor:
+    def words(self, tokens: Array) -> Array:
         """Unit embeddings. Centred, their cosines tell related words from unrelated ones."""
-        return normalize(self.embeddings[tokens] - self._mean, dim=-1)
+        return _unit(self.embeddings[tokens] - self._mean)
 
     def tokenize(self, texts: Sequence[str]) -> list[list[int]]:
         return [self.tokenizer.encode(text).ids for text in texts]
@@ -79,23 +82,28 @@ class TextEncoder:
             raise InputError(f"The command is too long: the limit is {MAX_TOKENS} word pieces.")
         return plain
 
-    def padded(self, sentences: Sequence[Sequence[int]]) -> Tensor:
+    def padded(self, sentences: Sequence[Sequence[int]], length: int = 0) -> Array:
         """Token ids (batch, tokens), filled with zeros."""
-        rows = [torch.tensor(tokens, dtype=torch.long) for tokens in sentences]
-        return pad_sequence(rows, batch_first=True).to(self.device)
+        return padded([np.array(tokens) for tokens in sentences], 0, length)
 
-    def features(self, tokens: Tensor) -> Tensor:
+    def features(self, tokens: Array) -> Tensor:
         """Features (batch, tokens, WIDTH) of padded token ids."""
-        return self.bert(tokens, attention_mask=tokens != 0).last_hidden_state
+        ids = torch.from_numpy(tokens).to(self.device)
+        return self.bert(ids, attention_mask=ids != 0).last_hidden_state
 
-    def label_vectors(self, labels: Sequence[str]) -> Tensor:
+    def label_vectors(self, labels: Sequence[str]) -> Array:
         """Unit vectors (labels, 2, WIDTH): of the whole label, and of its last word."""
-        phrases = [phrase for label in labels for phrase in (label, label.split()[-1])]
-        tokens = self.padded([ids[1:-1] or ids for ids in self.tokenize(phrases)])
-        summed = (self.words(tokens) * (tokens != 0)[..., None]).sum(1)
-        return normalize(summed).reshape(len(labels), 2, WIDTH)
+        return np.array(list(map(self._label_vectors, labels)), np.float32).reshape(-1, 2, WIDTH)
 
-    def likeness(self, names: Sequence[str], labels: Sequence[str]) -> Tensor:
+    def _vectors_of(self, label: str) -> Array:
+        phrases = self.tokenize([label, label.split()[-1]])
+        return _unit(np.array([self.words(np.array(ids[1:-1] or ids)).sum(0) for ids in phrases]))
+
+    def likeness(self, names: Sequence[str], labels: Sequence[str]) -> Array:
         """Cosines (names, labels), by the whole or by the last word, whichever is more alike."""
-        said, seen = self.label_vectors([*names, *labels]).split([len(names), len(labels)])
-        return torch.einsum("nkd,lkd->nlk", said, seen).amax(-1)
+        said, seen = self.label_vectors(names), self.label_vectors(labels)
+        return np.einsum("nkd,lkd->nlk", said, seen).max(-1)
+
+
+def _unit(vectors: Array) -> Array:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)

@@ -28,9 +28,9 @@ class IncrementalLabeler:
             places = np.array([track.body.bounds.mean(axis=0)[:2] for track in tracks])
             distances = KDTree(places[changed]).query(places)[0]
             self._relabel([t for t, d in zip(tracks, distances, strict=True) if d < REACH], floor_z)
-        for table in (self._shapes, self._headings, self._known):
-            for forgotten in table.keys() - {track.id for track in tracks}:
-                del table[forgotten]
+        for forgotten in self._known.keys() - {track.id for track in tracks}:
+            for table in (self._shapes, self._headings, self._known):
+                table.pop(forgotten, None)
         return [self._known[track.id][1] for track in tracks]
 
     def _is_known(self, track: Track) -> bool:

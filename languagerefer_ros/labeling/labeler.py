@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import MutableMapping, Sequence
+from collections.abc import Iterator, MutableMapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -14,21 +15,23 @@ from torch import Tensor
 
 from languagerefer_ros.labeling.added import AddedClasses
 from languagerefer_ros.labeling.context import MEMBERS, ContextNetwork
-from languagerefer_ros.labeling.features import FRONT_BINS, front_angles
+from languagerefer_ros.labeling.features import FRONT_BINS
 from languagerefer_ros.labeling.fusion import Fusion
 from languagerefer_ros.labeling.pointnet import POINTS, PointNet2
 from languagerefer_ros.layers import stacked
 from languagerefer_ros.models import choose_device, explaining_memory_errors, load_network
 from languagerefer_ros.scene.geometry import Array, evenly, turned, wrap
 from languagerefer_ros.scene.neighbourhoods import neighbourhoods
-from languagerefer_ros.scene.objects import Scene, SceneObject
+from languagerefer_ros.scene.objects import Scene, SceneObject, plain_name
 from languagerefer_ros.scene.room import MIN_POINTS, RoomFrame
+from languagerefer_ros.scene.walls import Walls
 
 TURNS = 4  # each network sees the room at every quarter turn, and the answers are averaged
 FRONT_CONFIDENCE = 0.6
 FRONT_SHARE = 0.03  # of a class's training objects must have a front, or it has none
-LEAST_SCORE = 0.002
-_BATCH = 6  # objects; more would leave the processor's cache
+LEAST_NAMES, LEAST_SCORE = 5, 0.002
+CPU_BATCH, GPU_BATCH = 8, 140  # objects; more would leave a CPU's cache
+_QUARTER_TURNS = np.array([turned(np.eye(3), k * math.pi / 2) for k in range(TURNS)], np.float32)
 
 Logits = tuple[Tensor, Tensor]  # of classes, and of fronts from the room's heading
 
@@ -40,7 +43,7 @@ class Shape:
     points: Array
     frame: RoomFrame
     logits: Logits
-    added: Array  # probabilities of the user's classes
+    added: dict[str, float]  # probabilities of the user's classes
 
     def holds_for(self, item: SceneObject, frame: RoomFrame) -> bool:
         turn, rise = frame.heading - self.frame.heading, frame.origin[2] - self.frame.origin[2]
@@ -59,6 +62,7 @@ class Labeler:
         self.shape, self.contexts, self.fusion, self.added = shape, contexts, fusion, added
         self.classes: list[str] = fusion.config["classes"]
         self.device = fusion.prior.device
+        self._has_front = dict(zip(self.classes, fusion.has_front.tolist(), strict=True))
 
     @classmethod
     def load(cls, device: str = "auto", *, weights: str | Path | None = None) -> Labeler:
@@ -80,17 +84,24 @@ class Labeler:
         """
         objects, shapes = list(scene.objects), {} if shapes is None else shapes
         with torch.inference_mode(), explaining_memory_errors():
-            for rows in neighbourhoods(objects) if objects else ():
-                room = [scene.objects[row] for row in rows]
-                frame = RoomFrame.of(room, scene.floor_z)
-                names, fronts = self.fusion(*self.evidence(room, frame, shapes))
-                names, fronts = names.softmax(-1).cpu().numpy(), fronts.softmax(-1).cpu().numpy()
-                for row, item, name, front in zip(rows, room, names, fronts, strict=True):
-                    named = self._named(
-                        item, name, shapes.get(item.id) if _has_shape(item) else None
-                    )
-                    objects[row] = self._turned(named, name, front, frame.heading)
+            for rows in neighbourhoods(objects, Walls(objects, None)) if objects else ():
+                room = self._labelled([scene.objects[row] for row in rows], scene.floor_z, shapes)
+                for row, item in zip(rows, room, strict=True):
+                    objects[row] = item
         return replace(scene, objects=objects)
+
+    def _labelled(
+        self, room: Sequence[SceneObject], floor_z: float | None, shapes: MutableMapping[str, Shape]
+    ) -> Iterator[SceneObject]:
+        frame = RoomFrame.of(room, floor_z)
+        logits = self.fusion(*self.evidence(room, frame, shapes))
+        names, fronts = (part.softmax(-1).cpu().numpy() for part in logits)
+        for item, chances, yaw, confidence in zip(
+            room, names, *likeliest_fronts(fronts), strict=True
+        ):
+            added = shapes[item.id].added if _has_shape(item) else {}
+            front = wrap(frame.heading + yaw) if confidence >= FRONT_CONFIDENCE else None
+            yield self._described(item, chances, added, front)
 
     def evidence(
         self,
@@ -106,32 +117,32 @@ class Labeler:
             for item, enough in zip(room, has_points, strict=True)
             if enough and not (item.id in shapes and shapes[item.id].holds_for(item, frame))
         ]
-        for first in range(0, len(changed), _BATCH):
-            shapes.update(self._shapes(changed[first : first + _BATCH], frame))
+        batch = CPU_BATCH if self.device.type == "cpu" else GPU_BATCH
+        for first in range(0, len(changed), batch):
+            shapes.update(self._shapes(changed[first : first + batch], frame))
         context = self._context(room, frame)
         names, fronts = torch.zeros_like(context[0]), torch.zeros_like(context[1])
-        for row in np.flatnonzero(has_points).tolist():
-            names[row], fronts[row] = shapes[room[row].id].logits
+        if rows := np.flatnonzero(has_points).tolist():
+            known = zip(*(shapes[room[row].id].logits for row in rows), strict=True)
+            names[rows], fronts[rows] = map(torch.stack, known)
         return (names, fronts), context, torch.tensor(has_points, device=self.device)
 
     def _shapes(self, objects: Sequence[SceneObject], frame: RoomFrame) -> dict[str, Shape]:
         clouds = [item.points for item in objects if item.points is not None]
-        samples = np.array(
-            [_sample(cloud, frame) for cloud in clouds]
-        )  # (objects, turns, points, 3)
-        points = stacked([turned(samples[:, turn], turn * math.pi / 2) for turn in range(TURNS)])
+        points = torch.from_numpy(np.stack([_sample(cloud, frame) for cloud in clouds], axis=1))
         colors = _colors(objects).repeat(TURNS, 1)
         features = self.shape.features(points.flatten(0, 1).to(self.device), colors.to(self.device))
         logits = _averaged(
             *(part.unflatten(0, (TURNS, -1)) for part in self.shape.classify(features))
         )
-        added = self.added(features).softmax(-1)[:, :-1] if self.added else features[:, :0]
-        chances = added.unflatten(0, (TURNS, len(objects))).mean(0).cpu().numpy()
+        added: list[dict[str, float]] = [{} for _ in objects]
+        if self.added:
+            chances = self.added(features).softmax(-1)[:, :-1].unflatten(0, (TURNS, -1)).mean(0)
+            classes = self.added.config["classes"]
+            added = [dict(zip(classes, row, strict=True)) for row in chances.tolist()]
         return {
-            item.id: Shape(cloud, frame, (name, front), chance)
-            for item, cloud, name, front, chance in zip(
-                objects, clouds, *logits, chances, strict=True
-            )
+            item.id: Shape(cloud, frame, (name, front), own)
+            for item, cloud, name, front, own in zip(objects, clouds, *logits, added, strict=True)
         }
 
     def _context(self, room: Sequence[SceneObject], frame: RoomFrame) -> Logits:
@@ -152,33 +163,28 @@ class Labeler:
         names, fronts = zip(*(_averaged(*net(*on_device)) for net in self.contexts), strict=True)
         return torch.stack(names).mean(0), torch.stack(fronts).mean(0)
 
-    def _named(self, item: SceneObject, names: Array, shape: Shape | None) -> SceneObject:
-        if item.label is not None:
-            return item
-        added = (
-            dict(zip(self.added.config["classes"], shape.added.tolist(), strict=True))
-            if self.added and shape
-            else {}
-        )
+    def _described(
+        self, item: SceneObject, names: Array, added: dict[str, float], front: float | None
+    ) -> SceneObject:
+        scores, name = item.label_scores, item.name
+        if item.label is None:
+            scores = self._scores(names, added)
+            name = plain_name(next(iter(scores)))
+        usual = self._has_front.get(name, self._has_front[self.classes[names.argmax()]])
+        if item.front_yaw is not None or usual < FRONT_SHARE:
+            front = item.front_yaw
+        return replace(item, label_scores=scores, front_yaw=front)
+
+    def _scores(self, names: Array, added: dict[str, float]) -> dict[str, float]:
+        """The likeliest first."""
+        chances = names * max(1 - sum(added.values()), 0.0)
+        best = np.argsort(-chances)[: max(LEAST_NAMES, np.sum(chances >= LEAST_SCORE))]
         scores = Counter(
-            dict(zip(self.classes, (names * (1 - sum(added.values()))).tolist(), strict=True))
+            {self.classes[k]: p for k, p in zip(best.tolist(), chances[best].tolist(), strict=True)}
         )
         scores.update(added)
-        count = max(5, sum(score >= LEAST_SCORE for score in scores.values()))
-        return replace(
-            item, label_scores={name: max(score, 0.0) for name, score in scores.most_common(count)}
-        )
-
-    def _turned(
-        self, item: SceneObject, names: Array, fronts: Array, heading: float
-    ) -> SceneObject:
-        kind = self.classes.index(item.name) if item.name in self.classes else int(names.argmax())
-        if item.front_yaw is not None or self.fusion.has_front[kind] < FRONT_SHARE:
-            return item
-        yaw, confidence = likeliest_front(fronts)
-        return (
-            replace(item, front_yaw=wrap(heading + yaw)) if confidence >= FRONT_CONFIDENCE else item
-        )
+        ranked = enumerate(scores.most_common())
+        return {name: p for rank, (name, p) in ranked if rank < LEAST_NAMES or p >= LEAST_SCORE}
 
 
 def _has_shape(item: SceneObject) -> bool:
@@ -186,11 +192,16 @@ def _has_shape(item: SceneObject) -> bool:
 
 
 def _sample(cloud: Array, frame: RoomFrame) -> Array:
-    """For each turn, its own shuffled choice of points, the same every time."""
+    """At each turn, its own shuffled choice of points, the same every time: (turns, points, 3)."""
     points = frame.points(evenly(cloud, TURNS * POINTS)[:, :3])
     points[:, :2] -= points[0, :2]
+    return points.astype(np.float32).take(_choices(len(points)), axis=0) @ _QUARTER_TURNS
+
+
+@cache
+def _choices(count: int) -> Array:
     rng = np.random.default_rng(0)
-    return np.array([np.resize(rng.permutation(points), (POINTS, 3)) for _ in range(TURNS)])
+    return np.array([np.resize(rng.permutation(count), POINTS) for _ in range(TURNS)], np.int16)
 
 
 def _colors(objects: Sequence[SceneObject]) -> Tensor:
@@ -203,9 +214,9 @@ def _averaged(names: Tensor, fronts: Tensor) -> Logits:
     return names.log_softmax(-1).mean(0), torch.stack(turned_back).log_softmax(-1).mean(0)
 
 
-def likeliest_front(probabilities: Array) -> tuple[float, float]:
-    """The likeliest direction, and the chance that the front is within 45 degrees of it."""
-    within = probabilities + np.roll(probabilities, 1) + np.roll(probabilities, -1)
-    bins = (within.argmax() + np.array([-1, 0, 1])) % FRONT_BINS
-    direction = probabilities[bins] @ np.exp(1j * front_angles().numpy()[bins])
-    return float(np.angle(direction)), float(within.max())
+def likeliest_fronts(probabilities: Array) -> tuple[Array, Array]:
+    """For each row, the likeliest direction, and the chance that the front is within 45 degrees."""
+    within = probabilities + np.roll(probabilities, 1, 1) + np.roll(probabilities, -1, 1)
+    bins = (within.argmax(axis=1)[:, None] + [-1, 0, 1]) % FRONT_BINS
+    pulls = np.take_along_axis(probabilities, bins, 1) * np.exp(1j * math.tau * bins / FRONT_BINS)
+    return np.angle(pulls.sum(axis=1)), within.max(axis=1)

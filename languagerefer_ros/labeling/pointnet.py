@@ -41,7 +41,7 @@ class SetAbstraction(nn.Module):
         placed = self.position(xyz * (self.centres**0.5))
         points = (self.point(features) + placed).flatten(0, 1)
         grouped = points.index_select(0, near.flatten()).unflatten(0, near.shape)
-        local = grouped.sub(placed[:, : self.centres, None]).relu_()
+        local = grouped.sub_(placed[:, : self.centres, None]).relu_()
         return centres, self.norm(_pooled(self.neighbour(local), 2))
 
 

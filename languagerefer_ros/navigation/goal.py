@@ -101,11 +101,9 @@ def _spots(
         & (distances > 0)
         & (clearance > radius / 2)
     )
-    places, distances, clearance = places[free], distances[free], clearance[free]
+    places, fits = places[free], ((clearance >= radius) & (distances >= radius + 0.05))[free]
     walls = Walls(around, grid.around(target.corners, reach + 1.5) if mapped else None)
-    spots = places[
-        _in_sight(places, target, walls) & (clearance >= radius) & (distances >= radius + 0.05)
-    ]
+    spots = places[_in_sight(places, target, walls) & fits]
     # A map may show only a table's legs, so the goal also keeps clear of every box.
     for item in solids:
         if _gap(item, target) < reach + radius and not (mapped and item.name == "wall"):

@@ -69,6 +69,8 @@ def _starting_region(grid: OccupancyMap, regions: Array, start: Array, radius: f
     """A robot that is parked too close to something first backs out, though not through it."""
     indices, places = grid.near(start[None], radius + 0.3)
     found = regions[tuple(indices.T)]
+    if (under := found[(indices == grid.indices(start)).all(axis=1)]).any():
+        return int(under[0])
     places, found = places[found > 0], found[found > 0]
     if not len(found):
         return 0

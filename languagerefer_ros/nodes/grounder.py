@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 SCENE_WAIT = 30.0  # seconds that a command waits for a labeler that is still starting
 STALE = 120.0  # a command that has waited longer would take everyone by surprise
+REST = 9  # times as long as it took to prepare a scene, so that this takes a tenth of a core
 TOO_LATE = "That was too long ago. Please say it again."
 
 
@@ -39,7 +40,7 @@ class GrounderNode(StageNode[GrounderParameters]):
         self._grounder: Grounder | None = None
         self._groundings = self.create_publisher(Grounding, "grounding", 100)
         self._replies = self.create_publisher(String, "reply", 100)
-        self._worker = Worker(self)
+        self._worker, self._rests_until = Worker(self), 0.0
         self.follow(SceneObjectArray, "objects", self._set_scene)
         self.follow(String, "perception_status", self._set_perception_status)
         self.follow(OccupancyGrid, "map", self._stage.map.set)
@@ -52,6 +53,7 @@ class GrounderNode(StageNode[GrounderParameters]):
         self.follow(String, "command", self._command, 100, events=True)
         self.create_service(Ground, "ground", self._serve, callback_group=ReentrantCallbackGroup())
         self.create_service(Ask, "ask", self._ask, callback_group=ReentrantCallbackGroup())
+        self.every(0.2, self._look_ahead)
         self._worker.load_models(self._load, self.settings.threads)
 
     def _load(self) -> str:
@@ -71,6 +73,16 @@ class GrounderNode(StageNode[GrounderParameters]):
 
     def _set_perception_status(self, message: Any) -> None:
         self._stage.perception_status = message.data
+
+    def _look_ahead(self) -> None:
+        """Between commands, prepare the newest scene."""
+        grounder, start = self._grounder, time.monotonic()
+        if grounder and not self._worker.pending and start > self._rests_until:
+            scene = self._stage.hear("", self.seconds()).placed_in(self._stage.scene)
+            self._worker.submit(partial(grounder.prepare, scene), lambda _: self._rest(start))
+
+    def _rest(self, start: float) -> None:
+        self._rests_until = start + (1 + REST) * (time.monotonic() - start)
 
     def _job(
         self, text: str, respond: Callable[[Utterance, Grounder], Result]
@@ -105,7 +117,7 @@ class GrounderNode(StageNode[GrounderParameters]):
     def _publish(self, text: str, header: Any, answer: Answer) -> None:
         self._groundings.publish(grounding_message(text, answer, header))
         self._replies.publish(String(data=answer.message))
-        self.draw(self.markers.answer(answer, header))
+        self.draw(partial(self.markers.answer, answer, header))
         self.get_logger().info(f"{text[:MAX_CHARACTERS]!r}: {answer.status}. {answer.message}")
 
     async def _serve(self, request: Any, response: Any) -> Any:

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from languagerefer_ros.pipeline.perception import Perception
 
 INBOX = 8  # messages of each kind that wait while the worker is busy; older ones are dropped
+PAUSE = 0.001  # seconds an object between two scenes, ten times what it takes a node to read them
 
 
 class LabelerNode(StageNode[LabelerParameters]):
@@ -39,7 +40,7 @@ class LabelerNode(StageNode[LabelerParameters]):
         self._stage: Perception  # only the worker touches it
         self._clouds: deque[tuple[Any, float]] = deque(maxlen=INBOX)
         self._boxes: deque[tuple[Any, float]] = deque(maxlen=INBOX)
-        self._scene, self._status = Scene([]), ""
+        self._scene, self._status, self._next_scene = Scene([]), "", 0.0
         self._objects = self.create_publisher(SceneObjectArray, "objects", LATCHED)
         self._statuses = self.create_publisher(String, "perception_status", LATCHED)
         self._set_status(LOADING)
@@ -87,13 +88,18 @@ class LabelerNode(StageNode[LabelerParameters]):
 
     def _publish(self, result: tuple[Scene, str]) -> None:
         scene, status = result
-        if scene is not self._scene and scene != self._scene:
-            self._objects.publish(scene_message(scene, self.header()))
-            self.draw(self.markers.objects(scene.objects, self.header()))
-        self._scene = scene
+        if scene is not self._scene and time.monotonic() >= self._next_scene:
+            self._publish_scene(scene)
         self._set_status(status)
         if self._clouds or self._boxes:
             self._wake()
+
+    def _publish_scene(self, scene: Scene) -> None:
+        if scene != self._scene:
+            self._objects.publish(scene_message(scene, self.header()))
+            self.draw(partial(self.markers.objects, scene.objects, self.header()))
+            self._next_scene = time.monotonic() + PAUSE * len(scene.objects)
+        self._scene = scene
 
     def _set_status(self, status: str) -> None:
         if status != self._status:
@@ -116,6 +122,7 @@ class LabelerNode(StageNode[LabelerParameters]):
             response.success, response.message, state = await self._worker.future(
                 partial(attempt, request)
             )
+            self._next_scene = 0.0  # once it has answered, a service has taken effect
             self._publish(state)
             return response
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from geometry_msgs.msg import PoseStamped
@@ -91,7 +92,7 @@ class NavigatorNode(StageNode[NavigatorParameters]):
                 drive.goal,
             )
         )
-        self.draw(self.markers.goal(drive.goal, self.header()))
+        self.draw(partial(self.markers.goal, drive.goal, self.header()))
 
     def _report(self, report: Report) -> None:
         self._statuses.publish(interfaces.navigation_message(report, self.header()))

@@ -1,5 +1,6 @@
 """What the labeler, the grounder and the navigator share: TF, the map frame, and markers."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
@@ -24,9 +25,17 @@ class StageNode(BaseNode[Settings]):
         self._drawings = self.create_publisher(MarkerArray, "markers", LATCHED)
         self.follow(TFMessage, "tf", self.transforms.add, 100)
         self.follow(TFMessage, "tf_static", partial(self.transforms.add, static=True), 100)
+        self._drawing: Callable[[], Plain] | None = None
+        self.every(0.1, self._show)
 
-    def draw(self, markers: Plain) -> None:
-        self._drawings.publish(to_ros(markers))
+    def draw(self, markers: Callable[[], Plain]) -> None:
+        """Markers are slow to make, so only the newest are, and only once somebody looks."""
+        self._drawing = markers
+
+    def _show(self) -> None:
+        if self._drawing and self._drawings.get_subscription_count():
+            self._drawings.publish(to_ros(self._drawing()))
+            self._drawing = None
 
     def header(self, frame: str = "") -> Header:
         return super().header(frame or self.settings.map_frame)

@@ -1,5 +1,6 @@
 """One thread for the models, so that the executor's single thread stays free."""
 
+import gc
 import queue
 import threading
 from collections.abc import Callable
@@ -34,7 +35,9 @@ class Worker:
 
         def job() -> str:
             torch.set_num_threads(threads)
-            return load()
+            ready = load()
+            gc.freeze()  # or the collector would walk all of torch, now and then, for 0.1 s
+            return ready
 
         self.submit(job, self._node.get_logger().info)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -11,7 +11,7 @@ from scipy.spatial import KDTree
 
 from languagerefer_ros.scene import rigid
 from languagerefer_ros.scene.geometry import Array, evenly
-from languagerefer_ros.scene.sighting import Body, Sighting
+from languagerefer_ros.scene.sighting import MOST_TOLERANCE, Body, Sighting
 from languagerefer_ros.scene.track import Track
 
 SAME = 0.3  # the least likeness of one object to itself
@@ -35,9 +35,10 @@ def nearby(bodies: Sequence[Body], others: Sequence[Body], margin: float) -> lis
 
 def likeness(new: Body, old: Body) -> float:
     """From 0 to 1. A part of something is like the whole, but less so than the whole is."""
-    volumes = [float(np.prod(np.ptp(body.bounds, axis=0) + 2 * PADDING)) for body in (new, old)]
-    low, high = np.maximum(new.bounds[0], old.bounds[0]), np.minimum(new.bounds[1], old.bounds[1])
-    shared = float(np.prod((high - low + 2 * PADDING).clip(min=0)))
+    (new_low, new_high), (old_low, old_high) = new.bounds, old.bounds
+    common = np.minimum(new_high, old_high) - np.maximum(new_low, old_low)
+    sizes = np.array([common, new_high - new_low, old_high - old_low]) + 2 * PADDING
+    shared, *volumes = sizes.clip(min=0).prod(axis=1).tolist()
     overlap, within = shared / (sum(volumes) - shared), shared / min(volumes)
     if within < 0.05:
         return 0.0
@@ -46,18 +47,33 @@ def likeness(new: Body, old: Body) -> float:
         # A box inside a far larger one is a pillow on a sofa more often than a glimpse of the sofa.
         part = greater * min(1.0, min(volumes) / max(volumes) * 4)
         return 0.35 * part * greater + 0.25 * lesser + 0.4 * overlap
-    lesser, greater = sorted([old.touches(new.probes).mean(), new.touches(old.probes).mean()])
-    score = 0.4 * greater + 0.15 * lesser + 0.3 * overlap + 0.15 * within
+
+    def fit(share: Callable[[Body, Body], float]) -> float:
+        lesser, greater = sorted([share(new, old), share(old, new)])
+        return 0.4 * greater + 0.15 * lesser + 0.3 * overlap + 0.15 * within
+
+    if fit(_share_near) < SAME:  # most neighbours end here, before any tree is searched
+        return 0.0
+    score = fit(_share_touching)
     if new.color is not None and old.color is not None:
         score -= 0.15 * min(1.0, math.dist(new.color, old.color) / 80)
     return float(score)
 
 
+def _share(hits: Array) -> float:
+    return np.count_nonzero(hits) / len(hits)
+
+
+def _share_touching(body: Body, other: Body) -> float:
+    return _share(other.touches(body.few_probes))
+
+
+def _share_near(body: Body, other: Body) -> float:
+    return _share(other.spans(body.few_probes, MOST_TOLERANCE))
+
+
 def _share_in_box(body: Body, other: Body) -> float:
-    if other.box is not None:
-        return float(other.box.holds(body.probes, 0.05).mean())
-    inside = (body.probes > other.bounds[0] - 0.05) & (body.probes < other.bounds[1] + 0.05)
-    return float(inside.all(axis=1).mean())
+    return _share((other.box.holds if other.box else other.spans)(body.probes, 0.05))
 
 
 def contradicts(sighting: Sighting, track: Track) -> bool:
@@ -95,6 +111,7 @@ def correction(sightings: Sequence[Sighting], tracks: Sequence[Track]) -> Array 
     probes = np.array([np.resize(evenly(body.cloud, 16), (16, 3)) for body in new])
     tree = KDTree(
         np.concatenate([old[j].cloud for j in {j for _, j in pairs}]),
+        32,
         balanced_tree=False,
         compact_nodes=False,
     )

@@ -1,6 +1,8 @@
 """Plane geometry on arrays whose last axis starts with x and y."""
 
 import math
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,7 +10,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-_UNIT_SQUARE = np.array([[0.5, 0.5], [-0.5, 0.5], [-0.5, -0.5], [0.5, -0.5]])
+_UNIT_SQUARE = ((0.5, 0.5), (-0.5, 0.5), (-0.5, -0.5), (0.5, -0.5))
 
 
 def wrap(angle: float) -> float:
@@ -25,8 +27,16 @@ def turned(points: Array, yaw: float | Array) -> Array:
     return result
 
 
-def box_corners(center: Array, size: Array, yaw: float) -> Array:
-    return center + turned(_UNIT_SQUARE * size, yaw)
+def box_corners(center: Sequence[float], size: Sequence[float], yaw: float) -> Array:
+    cos, sin, (x, y), (length, width) = math.cos(yaw), math.sin(yaw), center, size
+    halves = [(a * length, b * width) for a, b in _UNIT_SQUARE]
+    return np.array([(x + cos * a - sin * b, y + sin * a + cos * b) for a, b in halves])
+
+
+def extremes(points: Array) -> Array:
+    """The least and the greatest of each column. numpy is slow to reduce long, narrow arrays."""
+    columns = points.T.copy()
+    return np.array([columns.min(axis=1), columns.max(axis=1)])
 
 
 def gaps(boxes: Array, others: Array) -> Array:
@@ -42,5 +52,10 @@ def evenly(points: Array, count: int) -> Array:
     """At most `count` rows, spread over all of them."""
     if len(points) <= count:
         return points
-    # The golden ratio's stride cannot fall in step with the rows of an organised cloud.
-    return points[(np.arange(count) * 0.6180339887498949 % 1.0 * len(points)).astype(int)]
+    return points.take((_shares(count) * len(points)).astype(int), axis=0)
+
+
+@lru_cache(32)
+def _shares(count: int) -> Array:
+    """The golden ratio's stride cannot fall in step with the rows of an organised cloud."""
+    return np.arange(count) * 0.6180339887498949 % 1.0

@@ -90,7 +90,7 @@ class SceneObject:
             "points": points,
         }
 
-    @property
+    @cached_property
     def name(self) -> str:
         """What to call it in a sentence."""
         return plain_name(self.label or UNKNOWN_LABEL)
@@ -115,7 +115,7 @@ class SceneObject:
     @cached_property
     def corners(self) -> NDArray[np.float64]:
         """The footprint's four corners in order, 4 x 2."""
-        return box_corners(np.array(self.center[:2]), np.array(self.size[:2]), self.yaw)
+        return box_corners(self.center[:2], self.size[:2], self.yaw)
 
     def offsets(self, xy: NDArray[Any]) -> NDArray[np.float64]:
         """To each of N x 2 places from the nearest point of the footprint; zero inside it."""
@@ -123,7 +123,11 @@ class SceneObject:
         return turned(local - local.clip(-half, half), self.yaw)
 
     def distances(self, xy: NDArray[Any]) -> NDArray[np.float64]:
-        return np.hypot(*self.offsets(xy).T)
+        x, y = xy[..., 0] - self.center[0], xy[..., 1] - self.center[1]
+        cos, sin = math.cos(self.yaw), math.sin(self.yaw)
+        along = np.maximum(np.abs(cos * x + sin * y) - self.size[0] / 2, 0)
+        across = np.maximum(np.abs(cos * y - sin * x) - self.size[1] / 2, 0)
+        return np.sqrt(along**2 + across**2)
 
     @property
     def bottom(self) -> float:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from languagerefer_ros.scene.geometry import Array, evenly, turned
+from languagerefer_ros.scene.geometry import Array, evenly, extremes, turned
 from languagerefer_ros.scene.objects import SceneObject
 
 MIN_SIZE = 0.01  # metres; a flat thing still has a logarithm
@@ -33,17 +33,17 @@ class RoomFrame:
 
     def boxes(self, objects: Sequence[SceneObject]) -> Array:
         """Centre and size along the room's axes, N x 6."""
-        return np.array([self._box(item) for item in objects])
-
-    def _box(self, item: SceneObject) -> list[float]:
-        corners = turned(item.corners - self.origin[:2], -self.heading)
-        low, high = corners.min(axis=0), corners.max(axis=0)
-        if item.points is not None and abs(math.sin(2 * (item.yaw - self.heading))) > 0.2:
-            # A box drawn along other axes grows when it is turned. The points do not.
-            inside = self.points(item.points[:, :3])[:, :2]
-            low, high = inside.min(axis=0), inside.max(axis=0)
-        size = np.maximum([*(high - low), item.size[2]], MIN_SIZE)
-        return [*(low + high) / 2, item.center[2] - self.origin[2], *size]
+        boxes = np.array([(*item.center, *item.size, item.yaw) for item in objects])
+        turns, (length, width) = boxes[:, 6] - self.heading, boxes[:, 3:5].T
+        cos, sin = np.abs(np.cos(turns)), np.abs(np.sin(turns))
+        sizes = np.array([cos * length + sin * width, sin * length + cos * width, boxes[:, 5]]).T
+        centres = self.points(boxes[:, :3])
+        # A box drawn along other axes grows when it is turned. The points do not.
+        for row in np.flatnonzero(2 * cos * sin > 0.2).tolist():
+            if (points := objects[row].points) is not None:
+                low, high = extremes(self.points(points[:, :3])[:, :2])
+                centres[row, :2], sizes[row, :2] = (low + high) / 2, high - low
+        return np.concatenate([centres, np.maximum(sizes, MIN_SIZE)], axis=1)
 
 
 def outline(item: SceneObject) -> Array:
@@ -55,17 +55,18 @@ def outline(item: SceneObject) -> Array:
 
 def room_heading(outlines: Sequence[Array]) -> float:
     """The heading, from -45 to 45 degrees, at which upright boxes fit the outlines most tightly."""
-    points = np.concatenate([points - points[0] for points in outlines])
+    x, y = np.concatenate([points - points[0] for points in outlines]).T.copy()
     starts = np.cumsum([0, *(len(points) for points in outlines[:-1])])
     best = 0.0
     for step in np.radians([3.0, 0.25]):
         angles = best + step * np.array(sorted(range(-15, 16), key=abs))
-        area = np.ones((len(outlines), len(angles)))
-        for axis in (angles, angles + math.pi / 2):
-            along = points @ np.array([np.cos(axis), np.sin(axis)])
-            area *= np.maximum.reduceat(along, starts) - np.minimum.reduceat(along, starts) + 0.05
+        area = np.ones((len(angles), len(outlines)))
+        for axis in (angles[:, None], angles[:, None] + math.pi / 2):
+            along = np.cos(axis) * x + np.sin(axis) * y
+            high, low = (edge.reduceat(along, starts, axis=1) for edge in (np.maximum, np.minimum))
+            area *= high - low + 0.05
         # The root keeps one large, skewed thing from outvoting the rest.
-        best = angles[np.sqrt(area).sum(axis=0).round(9).argmin()]
+        best = angles[np.sqrt(area).sum(axis=1).round(9).argmin()]
     return math.remainder(best, math.pi / 2)
 
 

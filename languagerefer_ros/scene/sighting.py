@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,12 +14,14 @@ from scipy.spatial import KDTree
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.limits import MAX_OBJECTS, refuse_above
 from languagerefer_ros.scene import rigid
-from languagerefer_ros.scene.geometry import Array, evenly, turned
+from languagerefer_ros.scene.geometry import Array, evenly, extremes, turned
 from languagerefer_ros.scene.room import MIN_SIZE
 
 MAX_POINTS = 1536  # kept of each object
 LEAST_POINTS = 5  # fewer are a segmenter's stray pixels
-PROBES = 200
+PROBES, FEW_PROBES = 200, 64
+LEAST_TOLERANCE, MOST_TOLERANCE = 0.04, 0.15  # metres
+NOISE = 0.04  # metres by which a depth camera's outermost points wander
 _MILLIMETRE_SIZE = 30.0  # no room's typical object is this many metres long
 _LATTICE = np.array(list(itertools.product(np.linspace(-0.5, 0.5, 5), repeat=3)))
 
@@ -33,8 +36,7 @@ class Box:
 
     @classmethod
     def around(cls, points: Array, yaw: float) -> Box:
-        local = turned(points[:, :3], -yaw)
-        low, high = local.min(axis=0), local.max(axis=0)
+        low, high = extremes(turned(points[:, :3], -yaw))
         return cls(turned((low + high) / 2, yaw), np.maximum(high - low, MIN_SIZE), yaw)
 
     @cached_property
@@ -60,14 +62,16 @@ class Body:
     @classmethod
     def measured(cls, points: Array, box: Box | None = None) -> Body:
         """From N x 3 or N x 6 points, less the few far behind that bleed into an object's mask."""
-        distances = np.linalg.norm(points[:, :3] - np.median(points[:, :3], axis=0), axis=1)
-        kept = thinned(points[distances <= 2 * np.quantile(distances, 0.95) + 0.3])
-        return cls(np.pad(kept, ((0, 0), (0, 6 - kept.shape[1])), constant_values=np.nan), box)
+        columns = points[:, :3].T.copy()
+        squares = ((columns - _share_of(columns, 0.5)[:, None]) ** 2).sum(axis=0)
+        near = squares <= (2 * math.sqrt(_share_of(squares, 0.95)) + 0.3) ** 2
+        kept = thinned(points.compress(near, axis=0))
+        return cls(np.hstack([kept, np.full((len(kept), 6 - kept.shape[1]), np.nan)]), box)
 
     @cached_property
     def cloud(self) -> Array:
         if self.points is not None:
-            return self.points[:, :3]
+            return self.points[:, :3].copy()  # in one piece, numpy and scipy need not copy it
         assert self.box is not None
         return self.box.lattice
 
@@ -76,10 +80,14 @@ class Body:
         return evenly(self.cloud, PROBES)
 
     @cached_property
+    def few_probes(self) -> Array:
+        return evenly(self.probes, FEW_PROBES)
+
+    @cached_property
     def bounds(self) -> Array:
         """Lowest and highest corner along the map's axes."""
         extent = self.cloud if self.box is None else np.concatenate([self.cloud, self.box.lattice])
-        return np.array([extent.min(axis=0), extent.max(axis=0)])
+        return extremes(extent)
 
     @property
     def length(self) -> float:
@@ -87,20 +95,25 @@ class Body:
 
     @cached_property
     def tree(self) -> KDTree:
-        return KDTree(self.cloud, balanced_tree=False)
+        return KDTree(self.cloud, 24, compact_nodes=False, balanced_tree=False)
 
     @cached_property
     def tolerance(self) -> float:
         """How far a point of the same surface may be from the nearest of these."""
         if len(self.cloud) < 4:
             return 0.06
-        spacing = np.median(self.tree.query(evenly(self.cloud, 32), [3])[0])
-        return float(np.clip(spacing * 1.2, 0.04, 0.15))
+        spacing = _share_of(self.tree.query(evenly(self.probes, 32), [3])[0][:, 0], 0.5)
+        return min(max(float(spacing) * 1.2, LEAST_TOLERANCE), MOST_TOLERANCE)
 
     @cached_property
     def color(self) -> Array | None:
         known = None if self.points is None else self.points[~np.isnan(self.points[:, 3]), 3:]
         return known.mean(axis=0) if known is not None and len(known) else None
+
+    def spans(self, points: Array, margin: float) -> Array:
+        """Which of these points lie within its bounds."""
+        inside = (points > self.bounds[0] - margin) & (points < self.bounds[1] + margin)
+        return inside[:, 0] & inside[:, 1] & inside[:, 2]
 
     def touches(self, points: Array, slack: float = 0.0) -> Array:
         """Which of these points lie on the measured surface, or else in the box."""
@@ -108,6 +121,17 @@ class Body:
             return self.box.holds(points, 0.05 + slack)
         reach = self.tolerance + slack
         return self.tree.query(points[:, :3], distance_upper_bound=reach)[0] < reach
+
+    def resembles(self, other: Body) -> bool:
+        """Whether `other` is these points again, but for noise and a few more."""
+        if (
+            self.points is None
+            or other.points is None
+            or len(other.points) > 1.3 * len(self.points)
+        ):
+            return False
+        in_place = np.abs(self.bounds - other.bounds).max() < NOISE
+        return bool(in_place and self.touches(other.probes).mean() > 0.9)
 
     def moved(self, motion: Array) -> Body:
         points = None if self.points is None else rigid.apply(motion, self.points)
@@ -140,14 +164,24 @@ class View:
         )
 
 
+def _share_of(values: Array, share: float) -> Array:
+    """A quantile along the last axis, several times as fast as numpy's own on so few values."""
+    rank = int(share * (values.shape[-1] - 0.5))
+    return np.partition(values, rank)[..., rank]
+
+
 def by_instance(points: Array, numbers: Array) -> dict[str, Array]:
     """Each object's points, by its number. Negative numbers are unassigned."""
     rows = np.flatnonzero(numbers >= 0)
-    rows = rows[np.argsort(numbers[rows], kind="stable")]
-    starts = np.flatnonzero(np.diff(numbers[rows])) + 1
+    # numpy sorts 16 bits in linear time.
+    owners = numbers[rows].astype(np.min_scalar_type(numbers.max(initial=0)))
+    order = owners.argsort(kind="stable")
+    rows, starts = rows[order], np.flatnonzero(np.diff(owners[order])) + 1
     refuse_above(MAX_OBJECTS, len(starts) + 1, "instances in a cloud")
     parts = np.split(rows, starts) if len(rows) else []
-    return {str(numbers[part[0]]): points[evenly(part, 3 * MAX_POINTS)] for part in parts}
+    return {
+        str(numbers[part[0]]): points.take(evenly(part, 3 * MAX_POINTS), axis=0) for part in parts
+    }
 
 
 def refuse_millimetres(bodies: Sequence[Body]) -> None:
@@ -163,7 +197,10 @@ def thinned(points: Array) -> Array:
     """At most `MAX_POINTS`, spread evenly in space however near the camera was. First rows win."""
     spacing = 0.01
     while len(points) > MAX_POINTS:
-        cells = np.floor(points[:, :3] / spacing).astype(np.int64)
-        points = points[np.sort(np.unique(cells @ [1, 2**21, 2**42], return_index=True)[1])]
+        x, y, z = (np.floor(axis / spacing).astype(np.int64) for axis in points.T[:3])
+        cells = x + (y << 21) + (z << 42)
+        order = cells.argsort()
+        starts = np.flatnonzero(np.append(True, cells[order[1:]] != cells[order[:-1]]))
+        points = points.take(np.sort(np.minimum.reduceat(order, starts)), axis=0)
         spacing *= max(1.15, (len(points) / MAX_POINTS) ** 0.4)
     return points

@@ -35,6 +35,7 @@ class Track:
     distinct: Counter[str] = field(
         default_factory=Counter
     )  # frames that showed both it and that id
+    _resembled: tuple[Body, Body] | None = None
     _described: tuple[Body, float, SceneObject] | None = None
 
     @classmethod
@@ -105,7 +106,7 @@ class Track:
         if self._described:
             body, old_heading, item = self._described
             if (
-                body is self.body
+                (body is self.body or self._is_like(body))
                 and abs(old_heading - heading) < 0.03
                 and _alike(item.label_scores or {}, scores or {})
             ):
@@ -129,8 +130,16 @@ class Track:
         self._described = self.body, heading, item
         return item
 
+    def _is_like(self, earlier: Body) -> bool:
+        """A noisy camera adds a few points in every frame, which is no reason to label it again."""
+        if self._resembled != (earlier, self.body) and earlier.resembles(self.body):
+            self._resembled = earlier, self.body
+        return self._resembled == (earlier, self.body)
+
 
 def _alike(old: Mapping[str, float], new: Mapping[str, float]) -> bool:
+    if old == new:
+        return True
     close = all(abs(old.get(label, 0) - new.get(label, 0)) < 0.05 for label in {*old, *new})
     best = [max(scores, key=scores.__getitem__, default=None) for scores in (old, new)]
     return close and best[0] == best[1]
@@ -167,18 +176,23 @@ def joined(old: Body, new: Body, gone: Callable[[Array], Array]) -> Body:
 def _joined_points(old: Body, new: Body, gone: Callable[[Array], Array]) -> Array | None:
     if old.points is None or new.points is None:
         return new.points if old.points is None else old.points
-    left_behind = gone(old.points)
-    left_behind[left_behind] = ~new.touches(old.points[left_behind], 0.04)
+    departed = _left_behind(old.probes, new, gone).mean()
     spans = np.ptp([old.bounds, new.bounds], axis=1)
-    if left_behind.mean() > 0.06 and (spans[0] < 1.5 * spans[1] + 0.15).all():
+    if departed > 0.06 and (spans[0] < 1.5 * spans[1] + 0.15).all():
         return new.points  # it has moved, and so has the part of it that is hidden
     fresh = ~old.touches(new.probes)
     denser = len(new.points) > 1.5 * len(old.points)
-    if fresh.mean() < 0.02 and left_behind.mean() < 0.05 and not denser:
+    if fresh.mean() < 0.02 and departed < 0.05 and not denser:
         return old.points
-    kept = old.points[~left_behind]
+    kept = old.points[~_left_behind(old.points, new, gone)]
     repeated = new.tree.query(kept[:, :3], distance_upper_bound=0.01)[0] < 0.01
     return thinned(np.concatenate([new.points, kept[~repeated]]))
+
+
+def _left_behind(points: Array, new: Body, gone: Callable[[Array], Array]) -> Array:
+    empty = gone(points)
+    empty[empty] = ~new.touches(points[empty], 0.04)
+    return empty
 
 
 def _joined_box(old: Box | None, new: Body, gone: Callable[[Array], Array]) -> Box | None:

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import ndimage
 
-from languagerefer_ros.scene.geometry import Array, evenly, turned
+from languagerefer_ros.scene.footprints import Footprints
+from languagerefer_ros.scene.geometry import Array, evenly, extremes, turned
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, SceneObject
 from languagerefer_ros.scene.occupancy import OccupancyMap
 
@@ -15,13 +16,15 @@ MAX_THICKNESS = 0.7  # a thicker "wall" is a box around a corner, and says littl
 MIN_HEIGHT = 0.8  # a lower one is a beam or a ledge
 MIN_LENGTH = 2.0  # a shorter blot on the map is furniture that was not detected
 _IN_WALLS = frozenset({"door", "doors", "doorframe", "doorway", "window"})
+_LINES_AT_ONCE, _DISTRICT = 1024, 8.0  # lines that start in one square meet the same few walls
 _TOUCHING = np.ones((3, 3), bool)
 
 
 def is_wall(item: SceneObject) -> bool:
+    if item.name != "wall":
+        return False
     thickness, length = sorted(item.size[:2])
-    slab = thickness < min(MAX_THICKNESS, length / 2) and item.size[2] >= MIN_HEIGHT
-    return item.name == "wall" and slab
+    return thickness < min(MAX_THICKNESS, length / 2) and item.size[2] >= MIN_HEIGHT
 
 
 def is_in_wall(item: SceneObject) -> bool:
@@ -31,47 +34,42 @@ def is_in_wall(item: SceneObject) -> bool:
 
 class Walls:
     def __init__(self, objects: Sequence[SceneObject], grid: OccupancyMap | None) -> None:
-        self._lines = [_centre_line(item) for item in objects if is_wall(item)]
+        self._lines = Footprints(list(filter(is_wall, objects))).centre_lines()
+        self._low, self._high = self._lines.min(axis=1), self._lines.max(axis=1)
         self._grid = grid if grid and grid.cells.size else None
         self._cells = _wall_cells(self._grid, objects) if self._grid else np.zeros(0, bool)
 
     def between(self, starts: Array, ends: Array) -> Array:
         """For N x 2 starts and ends, whether a wall crosses the line from one to the other."""
         blocked = np.zeros(len(starts), bool)
-        low, high = np.minimum(starts, ends).T.copy(), np.maximum(starts, ends).T.copy()
-        for line in self._lines:
-            (x0, y0), (x1, y1) = line.min(axis=0), line.max(axis=0)
-            near = np.flatnonzero(
-                (high[0] >= x0) & (low[0] <= x1) & (high[1] >= y0) & (low[1] <= y1)
-            )
-            a, b, (c, d) = starts[near], ends[near], line
-            blocked[near] |= (_side(c, d, a) * _side(c, d, b) < 0) & (
-                _side(a, b, c) * _side(a, b, d) <= 0
-            )
+        order = np.lexsort((starts // _DISTRICT).T)
+        for first in range(0, len(starts) if len(self._lines) else 0, _LINES_AT_ONCE):
+            rows = order[first : first + _LINES_AT_ONCE]
+            blocked[rows[self._crossed(starts[rows], ends[rows])]] = True
         if self._grid and self._cells.any():
             blocked[~blocked] = self._grid.crosses(self._cells, starts[~blocked], ends[~blocked])
         return blocked
 
-
-def _side(a: Array, b: Array, point: Array) -> Array:
-    line, to_point = b - a, point - a
-    return line[..., 0] * to_point[..., 1] - line[..., 1] * to_point[..., 0]
-
-
-def _centre_line(wall: SceneObject) -> Array:
-    half = [wall.size[0] / 2, 0] if wall.size[0] > wall.size[1] else [0, wall.size[1] / 2]
-    return wall.center[:2] + turned(np.array([half, half]) * [[1], [-1]], wall.yaw)
+    def _crossed(self, starts: Array, ends: Array) -> Array:
+        """The numbers of the lines that a wall among the objects crosses."""
+        low, high = extremes(np.concatenate([starts, ends]))
+        near = self._lines[((self._high >= low) & (self._low <= high)).all(axis=1)]
+        first, normals = near[:, 0], (near[:, 1] - near[:, 0])[:, ::-1] * [1, -1]
+        offsets = (normals * first).sum(axis=1, keepdims=True)
+        across = (normals @ starts.T - offsets) * (normals @ ends.T - offsets) < 0
+        wall, line = np.divmod(np.flatnonzero(across), len(starts))
+        (x, y), (dx, dy) = starts.T.take(line, 1), (ends - starts).T.take(line, 1)
+        corners = near.transpose(1, 2, 0).take(wall, 2)
+        sides = dx * (corners[:, 1] - y) - dy * (corners[:, 0] - x)
+        return line[sides[0] * sides[1] <= 0]
 
 
 def _wall_cells(grid: OccupancyMap, objects: Sequence[SceneObject]) -> Array:
     """Long stretches of occupied cells that no furniture explains, continued behind furniture."""
-    furnished = np.zeros(grid.cells.shape, bool)
-    for item in objects:
-        if item.name not in STRUCTURE_LABELS and not is_in_wall(item):
-            margin = 0.05 + grid.resolution
-            indices, places = grid.near(item.corners, margin)
-            furnished[tuple(indices[item.distances(places) <= margin].T)] = True
-    bare = grid.occupied & ~furnished
+    furniture = [o for o in objects if o.name not in STRUCTURE_LABELS and not is_in_wall(o)]
+    bare, indices = grid.occupied.copy(), np.argwhere(grid.occupied)
+    _, furnished, _ = Footprints(furniture).near(grid.places(indices), 0.05 + grid.resolution)
+    bare[tuple(indices[furnished].T)] = False
     walls = bare & _long(grid.occupied, grid.resolution)
     if not walls.any():
         return walls

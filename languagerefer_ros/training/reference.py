@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from languagerefer_ros.errors import InputError
-from languagerefer_ros.grounding.inputs import OBJECT, collate
+from languagerefer_ros.grounding.inputs import OBJECT, Rooms, collate
 from languagerefer_ros.grounding.network import ReferenceModel, Scores
 from languagerefer_ros.grounding.text import TextEncoder
 from languagerefer_ros.layers import MASKED, stacked
@@ -85,9 +85,9 @@ class Course:
         texts = [[r.text for r in group] for group in (*loaded.values(), mirrors, nr3d_dev, made)]
         self.texts = TextCache(encoder, texts, run.output / "cache")
         self.vocabulary = encoder.label_vectors(self.examples.vocabulary)
-        words = encoder.words(torch.arange(len(encoder.embeddings)))
-        cosines = torch.einsum("td,lkd->tlk", words, self.vocabulary)
-        self.affinity = cosines.amax(-1).clamp(min=0).square().cpu().numpy()  # (tokens, labels)
+        words = torch.from_numpy(encoder.words(np.arange(len(encoder.embeddings))))
+        cosines = torch.einsum("td,lkd->tlk", words, torch.from_numpy(self.vocabulary))
+        self.affinity = cosines.amax(-1).clamp(min=0).square().numpy()  # (tokens, labels)
 
     def loss(self, model: nn.Module, rng: np.random.Generator, device: torch.device) -> Tensor:
         drawn = [
@@ -121,8 +121,10 @@ class Course:
             kept |= ~torch.tensor(human, device=kept.device)[:, None]
             sentences = sentences._replace(mask=sentences.mask & kept)
         pairs = [(row, view) for row, tried in enumerate(views) for view in tried]
-        rows, turns = torch.tensor(pairs, device=self.vocabulary.device).T
-        rooms = collate([example.layout for example in examples], self.vocabulary)
+        device = sentences.mask.device
+        rows, turns = torch.tensor(pairs, device=device).T
+        arrays = collate([example.layout for example in examples], self.vocabulary)
+        rooms = Rooms(*(torch.from_numpy(array).to(device) for array in arrays))
         return model(sentences, rooms, rows, turns), rows, turns
 
     def report(self, network: nn.Module) -> str:

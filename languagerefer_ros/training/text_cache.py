@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
+import torch
 from tqdm import tqdm
 
 from languagerefer_ros.grounding.inputs import Sentences
 from languagerefer_ros.grounding.text import LAYERS, WIDTH, TextEncoder
-from languagerefer_ros.layers import stacked
+from languagerefer_ros.layers import padded
 from languagerefer_ros.scene.geometry import Array
 
 MAX_TOKENS = 44
@@ -40,8 +41,8 @@ class TextCache:
         stored = np.lib.format.open_memmap(draft, "w+", np.float16, shape)
         for first in tqdm(range(0, len(sentences), _BATCH), "reading sentences"):
             tokens = self._encoder.padded(sentences[first : first + _BATCH])
-            features = self._encoder.features(tokens)[tokens != 0]
-            stored[start : start + len(features)] = features.half().cpu().numpy()
+            features = self._encoder.features(tokens).half().cpu().numpy()[tokens != 0]
+            stored[start : start + len(features)] = features
             start += len(features)
         stored.flush()
         draft.replace(path)
@@ -49,5 +50,6 @@ class TextCache:
     def sentences(self, texts: Sequence[str]) -> Sentences:
         rows = [self.tokens[text] for text in texts]
         tokens = self._encoder.padded(rows)
-        features = stacked([self._features[ids] for ids in rows]).to(tokens.device)
-        return Sentences(features, self._encoder.words(tokens), tokens != 0)
+        features = padded([self._features[ids] for ids in rows])
+        arrays = features, self._encoder.words(tokens), tokens != 0
+        return Sentences(*(torch.from_numpy(array).to(self._encoder.device) for array in arrays))

@@ -3,7 +3,6 @@ import subprocess
 import sys
 
 import pytest
-import torch
 
 from languagerefer_ros import Grounder, Scene
 from languagerefer_ros.exports import cache
@@ -28,7 +27,7 @@ def scale(folder):
 
 def main():
     run = exported(scale, ".", [Path("factor")])
-    print(run and run(torch.ones(1))[0].item())
+    print(run and run(torch.ones(1).numpy())[0].item())
 """
 
 
@@ -60,6 +59,5 @@ def test_where_nothing_can_be_written_torch_gives_the_same_answers(
     assert (grounder.model.engine, plain.model.engine) == ("ONNX Runtime", "torch")
     lone = Scene(labelled.objects[7:8])
     for scene, text in ((labelled, "the chair by the window"), (labelled, "lamp"), (lone, "bed")):
-        with torch.inference_mode():
-            fast, true = (g.model.believe(scene, text).objects for g in (grounder, plain))
+        fast, true = (g.model.believe(scene, text).objects for g in (grounder, plain))
         assert fast == pytest.approx(true, abs=0.03)

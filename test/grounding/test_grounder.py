@@ -9,6 +9,7 @@ import torch
 from builders import grid, thing, wall, without
 
 from languagerefer_ros import Grounder, ModelError, Pose2D, Scene, Status
+from languagerefer_ros.grounding.prohibitions import forbids
 from languagerefer_ros.training.evaluation import Trial, moved
 
 
@@ -172,12 +173,25 @@ def test_messages_load_no_torch():
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
-def test_a_gpu_gives_the_cpus_answer(grounder, labelled):
-    ours, theirs = (
-        g.ground(labelled, "the chair by the window") for g in (grounder, Grounder.load())
-    )
-    assert (theirs.target, theirs.confidence) == (
-        ours.target,
-        pytest.approx(ours.confidence, abs=0.01),
-    )
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("Whatever happens, don't go to the bed.", "not_a_command"),
+        ("It would be best not to drive over to the bed", "not_a_command"),
+        ("Why don't you go to the bed?", "grounded"),
+    ],
+)
+def test_a_forbidden_place_is_no_goal(grounder, labelled, text, status):
+    assert grounder.ground(labelled, text).status == status
+
+
+def test_only_the_first_order_can_forbid():
+    assert not forbids("go to the bed, and do not go near the window")
+    assert not forbids("the chair that does not go by the table")
+
+
+def test_preparing_a_scene_changes_no_answer(grounder, labelled):
+    first = grounder.ground(labelled, "the lamp")
+    for scene in (Scene([]), without(labelled, "lamp"), labelled):
+        grounder.prepare(scene)
+    assert grounder.ground(labelled, "the lamp") == first

@@ -1,0 +1,35 @@
+"""The footprints of many objects at once."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from languagerefer_ros.scene.geometry import Array, turned
+from languagerefer_ros.scene.objects import SceneObject
+
+
+class Footprints:
+    def __init__(self, objects: Sequence[SceneObject]) -> None:
+        rows = np.array([(*o.center[:2], *o.size[:2], o.yaw) for o in objects]).reshape(-1, 5)
+        self._centres, self._halves, self._yaws = rows[:, :2], rows[:, 2:4] / 2, rows[:, 4]
+
+    def centre_lines(self) -> Array:
+        """Along each one's longer side: objects x 2 ends x 2."""
+        longer = self._halves[:, :1] > self._halves[:, 1:]
+        half = turned(self._halves * np.hstack([longer, ~longer]), self._yaws)
+        return np.stack([self._centres + half, self._centres - half], axis=1)
+
+    def near(self, places: Array, margins: float | Array) -> tuple[Array, Array, Array]:
+        """For each of N x 2 places in an object's margin: both numbers, and the distance."""
+        margins = np.broadcast_to(margins, self._yaws.shape)
+        tree = KDTree(places, 64, balanced_tree=False, compact_nodes=False)
+        radii = np.hypot(*self._halves.T) + margins
+        found = tree.query_ball_point(self._centres, radii, return_sorted=False)
+        numbers = np.repeat(np.arange(len(found)), [len(rows) for rows in found])
+        rows = np.fromiter(chain.from_iterable(found), int, len(numbers))
+        local = turned(places[rows] - self._centres[numbers], -self._yaws[numbers])
+        distances = np.hypot(*(np.abs(local) - self._halves[numbers]).clip(min=0).T)
+        within = distances <= margins[numbers]
+        return numbers[within], rows[within], distances[within]
