@@ -1,62 +1,49 @@
 """A bag's input topics, and no others, played to the nodes where no real robot can hear."""
 
+import subprocess
 from pathlib import Path
 
-from launch.actions import (
-    DeclareLaunchArgument,
-    ExecuteProcess,
-    IncludeLaunchDescription,
-    OpaqueFunction,
-    Shutdown,
-    TimerAction,
-)
-from launch.launch_description_sources import PythonLaunchDescriptionSource
+from launch.actions import ExecuteProcess, Shutdown, TimerAction
 from launch.substitutions import LaunchConfiguration
+from launch_ros.substitutions import ExecutableInPackage
 
-from languagerefer_ros.isolation import SANDBOX_DOMAIN
-from languagerefer_ros.launching import isolate
-from languagerefer_ros.replay.bag import chosen_topics, topic_choices
-from launch import LaunchDescription
+from languagerefer_ros.launching import ground_beside, sandboxed
 
 NAMESPACE = "replay"  # a second fence, beside the domain
-GROUND = Path(__file__).with_name("ground.launch.py")
+ARGUMENTS = {
+    "bag": (None, "A rosbag2 recording"),
+    "topics": ("", "Such as 'segmented_cloud=/points', where the choice is not plain"),
+    "rate": ("1.0", "The speed, as a multiple of the recorded one"),
+    "delay": ("10", "Seconds before the first message, for the models to load"),
+}
 
 
-def nodes(context):
+def input_topics(context, bag, choices):
+    """Another process reads the bag, in the nodes' virtual environment."""
+    program = ExecutableInPackage("languagerefer", "languagerefer_ros").perform(context)
+    command = [program, "replay", bag, "--list-topics", *(f"--topic={c}" for c in choices)]
+    listed = subprocess.run(command, capture_output=True, text=True)
+    if listed.returncode:
+        raise RuntimeError(listed.stderr.strip().replace("--topic ", "topics:="))
+    return dict(line.split("=") for line in listed.stdout.split())
+
+
+def actions(context):
     def given(name):
         return LaunchConfiguration(name).perform(context)
 
-    bag = Path(given("bag")).expanduser()
-    chosen = chosen_topics(bag, topic_choices(given("topics").split()))
-    play = ["ros2", "bag", "play", str(bag), "--rate", given("rate"), "--delay", given("delay")]
-    play += ["--topics", *(topic for topic, _ in chosen), "--clock", "40"]
-    play += ["--remap", *(f"{topic}:=/{NAMESPACE}/{name}" for (topic, _), name in chosen.items())]
-    arguments = {"namespace": NAMESPACE, "use_sim_time": "true"}
-    arguments["segment"] = str("instances" in chosen.values()).lower()
+    bag = str(Path(given("bag")).expanduser().absolute())
+    topics = input_topics(context, bag, given("topics").split())
+    play = ["ros2", "bag", "play", bag, "--rate", given("rate"), "--delay", given("delay")]
+    play += ["--topics", *topics.values(), "--clock", "40"]
+    play += ["--remap", *(f"{topic}:=/{NAMESPACE}/{name}" for name, topic in topics.items())]
     end = TimerAction(period=3.0, actions=[Shutdown(reason="The bag has ended")])
+    segment = str("instances" in topics).lower()
     return [
-        *isolate(given("domain")),
-        IncludeLaunchDescription(
-            PythonLaunchDescriptionSource(str(GROUND)), launch_arguments=arguments.items()
-        ),
+        ground_beside(__file__, namespace=NAMESPACE, use_sim_time="true", segment=segment),
         ExecuteProcess(cmd=play, output="screen", on_exit=[end]),
     ]
 
 
 def generate_launch_description():
-    arguments = {
-        "bag": (None, "A rosbag2 recording"),
-        "topics": ("", "Such as 'segmented_cloud=/points', where the choice is not plain"),
-        "rate": ("1.0", "The speed, as a multiple of the recorded one"),
-        "delay": ("10", "Seconds before the first message, for the models to load"),
-        "domain": (SANDBOX_DOMAIN, "The ROS domain, on localhost alone; no robot may use it"),
-    }
-    return LaunchDescription(
-        [
-            *(
-                DeclareLaunchArgument(name, default_value=default, description=description)
-                for name, (default, description) in arguments.items()
-            ),
-            OpaqueFunction(function=nodes),
-        ]
-    )
+    return sandboxed(ARGUMENTS, actions)

@@ -107,6 +107,7 @@ def _recordings(command: Command) -> None:
         add("--topic", action="append", default=[], metavar="INPUT=TOPIC")
         add("--params-file", type=Path, help="as the nodes take it")
     replay("--say", action="append", default=[], metavar="TEXT", help="said at its end")
+    replay("--list-topics", action="store_true", help="only print which topic each input is")
     replay("--record", type=Path, metavar="BAG", help="write the outputs, for Foxglove or RViz")
     add = checker.add_argument_group("as a test").add_argument
     add("--expect", type=Path, metavar="FILE", help="check against it; exit with 1 on failure")

@@ -10,15 +10,19 @@ from languagerefer_ros.nodes.client import Client
 from languagerefer_ros.nodes.sandbox import private_ros, running
 from languagerefer_ros.parameters import CORE_NODES
 from languagerefer_ros.pipeline.progress import LOADING
-from languagerefer_ros.replay.bag import chosen_topics, read_bag, topic_choices
+from languagerefer_ros.replay.bag import Bag, open_bag, topic_choices
 
 LISTENER_WAIT, SETTLING = 60.0, 2.0  # seconds
 
 
 def run(args: Namespace) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the nodes are ended too
-    topics = topic_choices(args.topic)
-    kinds = {name: kind for (_, kind), name in chosen_topics(args.bag, topics).items()}
+    with open_bag(args.bag, topic_choices(args.topic)) as bag:
+        _play(args, bag)
+
+
+def _play(args: Namespace, bag: Bag) -> None:
+    kinds = {name: kind for (_, kind), name in bag.inputs.items()}
     namespace, domain = f"/{args.namespace.strip('/')}", str(args.domain)
     print(f"Playing {', '.join(kinds)} on localhost, in ROS_DOMAIN_ID={domain}.", flush=True)
     with private_ros(domain), contextlib.ExitStack() as stack:
@@ -40,7 +44,6 @@ def run(args: Namespace) -> None:
                 f"no node listens in ROS_DOMAIN_ID={domain}. Start them there with"
                 " use_sim_time:=true, or add --nodes."
             ) from None
-        records = read_bag(args.bag, topics)
-        count = player.play(((r.input, r.time, r.raw) for r in records), args.rate)
+        count = player.play(((r.input, r.time, r.raw) for r in bag.records()), args.rate)
         client.pause(SETTLING)
     print(f"Played {count:,} messages.")

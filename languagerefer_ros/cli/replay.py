@@ -1,5 +1,6 @@
 """`languagerefer replay`"""
 
+import json
 import math
 import sys
 from argparse import Namespace
@@ -11,7 +12,7 @@ from languagerefer_ros.cli.sources import model_options
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.parameters import NODES
 from languagerefer_ros.pipeline.result import Result
-from languagerefer_ros.replay.bag import chosen_topics, read_bag, topic_choices
+from languagerefer_ros.replay.bag import Bag, open_bag, topic_choices
 from languagerefer_ros.replay.checking import Check, Outcome, checked, from_commands
 from languagerefer_ros.replay.expectations import (
     Expectation,
@@ -32,19 +33,29 @@ def run(args: Namespace) -> int:
             raise InputError(f"--{option.replace('_', '-')} needs --expect FILE")
     if args.record:
         refuse_existing(args.record)
+    with open_bag(args.bag, topic_choices(args.topic)) as bag:
+        return _list(bag, args.json) if args.list_topics else _replay(args, bag)
+
+
+def _list(bag: Bag, as_json: bool) -> int:
+    for (topic, _), name in bag.inputs.items():
+        print(json.dumps({"input": name, "topic": topic}) if as_json else f"{name}={topic}")
+    return 0
+
+
+def _replay(args: Namespace, bag: Bag) -> int:
     values = read_parameter_file(args.params_file) if args.params_file else {}
-    topics = topic_choices(args.topic)
-    has_commands = "command" in chosen_topics(args.bag, topics).values()
-    expectations = _expectations(args, topics) if args.expect else []
+    has_commands = "command" in bag.inputs.values()
+    expectations = _expectations(args, bag) if args.expect else []
     if not (expectations if args.expect else has_commands or args.say):
         raise InputError(NO_COMMAND)
     player = Player({node: values.get(node, {}) | model_options(args) for node in NODES})
     results, code = list[Result](), 0
     if args.expect:
-        checks = checked(player, read_bag(args.bag, topics), expectations, _recorded(args, topics))
+        checks = checked(player, bag.records(), expectations, bag.commands())
         results, code = [check.result for check in checks], _judge(args, checks)
     else:
-        for result in player.play(read_bag(args.bag, topics), map(Cue, args.say)):
+        for result in player.play(bag.records(), map(Cue, args.say)):
             show(result, args.json)
             results += [result] * bool(args.record)
     if args.record:
@@ -52,17 +63,13 @@ def run(args: Namespace) -> int:
     return code
 
 
-def _recorded(args: Namespace, topics: dict[str, str]) -> list[str]:
-    return [record.message.data for record in read_bag(args.bag, topics, only="command")]
-
-
-def _expectations(args: Namespace, topics: dict[str, str]) -> list[Expectation]:
+def _expectations(args: Namespace, bag: Bag) -> list[Expectation]:
     if args.say and not args.update:
         raise InputError(
             "--say has nothing to be checked against. Add it to the file with --update."
         )
     if args.update and not args.expect.exists():
-        return from_commands([*_recorded(args, topics), *args.say])
+        return from_commands([*bag.commands(), *args.say])
     return read_expectations(args.expect) + from_commands(args.say)
 
 

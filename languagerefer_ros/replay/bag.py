@@ -1,12 +1,13 @@
 """Our input topics in a rosbag2 recording, in the order in which they were recorded."""
 
+import contextlib
 import logging
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from languagerefer_ros.errors import InputError
-from languagerefer_ros.replay.storage import Topic, opened
+from languagerefer_ros.replay.storage import Storage, Topic, opened
 
 LOG = logging.getLogger(__name__)
 INPUTS = {
@@ -48,19 +49,14 @@ def topic_choices(entries: Iterable[str]) -> dict[str, str]:
     return dict(entry.partition("=")[::2] for entry in entries)
 
 
-def chosen_topics(path: Path, topics: Mapping[str, str]) -> dict[Topic, str]:
-    """The input that each recorded topic is, for those that are one."""
-    with opened(path) as storage:
-        return _choose(storage.topics, topics)
+class Bag:
+    def __init__(self, storage: Storage, topics: Mapping[str, str]) -> None:
+        self._storage = storage
+        self.inputs = _choose(storage.topics, topics)  # of each recorded topic that is one
 
-
-def read_bag(
-    path: Path, topics: Mapping[str, str] | None = None, only: str = ""
-) -> Iterator[Record]:
-    """`topics` names the recorded topic of any input for which the choice is not plain."""
-    with opened(path) as storage:
-        chosen = _choose(storage.topics, topics or {})
-        wanted = [topic for topic, name in chosen.items() if only in ("", name)]
+    def records(self, only: str = "") -> Iterator[Record]:
+        storage = self._storage
+        wanted = [topic for topic, name in self.inputs.items() if only in ("", name)]
         for topic, nanoseconds, raw in storage.messages(wanted) if wanted else ():
             try:
                 message = storage.types.deserialize_cdr(raw, topic[1])
@@ -68,7 +64,22 @@ def read_bag(
                 LOG.warning("A message on %s is damaged, and left out (%r).", topic[0], error)
                 continue
             elapsed = (nanoseconds - storage.start) * 1e-9
-            yield Record(chosen[topic], nanoseconds * 1e-9, message, raw, elapsed)
+            yield Record(self.inputs[topic], nanoseconds * 1e-9, message, raw, elapsed)
+
+    def commands(self) -> list[str]:
+        return [record.message.data for record in self.records("command")]
+
+
+@contextlib.contextmanager
+def open_bag(path: Path, topics: Mapping[str, str]) -> Iterator[Bag]:
+    """`topics` names the recorded topic of any input for which the choice is not plain."""
+    with opened(path) as storage:
+        yield Bag(storage, topics)
+
+
+def read_bag(path: Path, topics: Mapping[str, str] | None = None) -> Iterator[Record]:
+    with open_bag(path, topics or {}) as bag:
+        yield from bag.records()
 
 
 def _choose(recorded: Collection[Topic], topics: Mapping[str, str]) -> dict[Topic, str]:

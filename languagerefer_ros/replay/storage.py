@@ -11,7 +11,6 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import zstandard
@@ -96,18 +95,15 @@ def _salvaged(path: Path, cause: Exception, scratch: Path) -> Storage:
     counts = Counter(topic for topic, _, _ in messages(None))
     if not counts:
         raise InputError(f"cannot read the bag {path}: {cause}")
-    _warn_once(f"{path} is cut short ({cause}). Its {counts.total():,} whole messages are read.")
+    LOG.warning(
+        "%s is cut short (%s). Its %d whole messages are read.", path, cause, counts.total()
+    )
     return Storage(set(counts), next(messages(None))[1], typestore(), messages)
 
 
 def _plain(raw: bytes) -> bytes:
     """Only a bag's metadata says that each message is compressed, and a lone file has none."""
     return zstandard.decompress(raw) if raw.startswith(_ZSTD) else raw
-
-
-@cache
-def _warn_once(message: str) -> None:
-    LOG.warning("%s", message)
 
 
 def _unpacked(file: Path, scratch: Path) -> Path:

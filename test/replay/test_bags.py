@@ -8,6 +8,7 @@ from live import System
 from std_msgs.msg import String
 
 from languagerefer_ros import InputError
+from languagerefer_ros.cli.main import main
 from languagerefer_ros.messages import camera
 from languagerefer_ros.messages.inputs import cloud_message
 from languagerefer_ros.replay.bag import read_bag
@@ -53,6 +54,12 @@ def test_two_clouds_are_a_choice(record, room):
     with pytest.raises(InputError, match="any of /a, /b"):
         list(read_bag(bag))
     assert len(list(read_bag(bag, {"segmented_cloud": "b"}))) == 1
+
+
+def test_the_chosen_topics_are_listed(record, visit, capsys):
+    assert main(["replay", str(record(visit)), "--list-topics"]) == 0
+    listed = ["detections=/detector/output", "command=/r1/command", "tf_static=/r1/tf_static"]
+    assert capsys.readouterr().out.split() == listed
 
 
 def test_depth_and_masks_replay_too(record):
