@@ -13,12 +13,13 @@ from scipy.spatial import KDTree
 
 from languagerefer_ros.cli.arguments import DATA
 from languagerefer_ros.labeling.labeler import Labeler, likeliest_fronts
-from languagerefer_ros.scene import camera, rigid
+from languagerefer_ros.scene import rigid
 from languagerefer_ros.scene.geometry import Array, evenly, wrap
 from languagerefer_ros.scene.memory import SceneMemory
 from languagerefer_ros.scene.objects import Scene, SceneObject
 from languagerefer_ros.scene.room import RoomFrame, room_heading
 from languagerefer_ros.scene.sighting import Body, Box, Sighting, View
+from languagerefer_ros.simulation import point_camera
 from languagerefer_ros.training.evaluation import Trial, moved
 from languagerefer_ros.training.rooms import Room, load_rooms
 from languagerefer_ros.training.scenes import unlabelled_scene
@@ -79,8 +80,10 @@ def camera_views(labeler: Labeler, scene: Scene, room: Room, rng: np.random.Gene
     x, y = spots[KDTree(body).query(spots)[0].argmax()]
     memory, well_seen, tree = SceneMemory(5000), set(), KDTree(every)
     for step in range(VIEWS):
-        sensor = rigid.planar(x, y, step * math.tau / VIEWS) @ camera.MOUNT
-        parts = {p.id: p.points for p in camera.photograph(objects, sensor) if p.points is not None}
+        sensor = rigid.planar(x, y, step * math.tau / VIEWS) @ point_camera.MOUNT
+        parts = {
+            p.id: p.points for p in point_camera.photograph(objects, sensor) if p.points is not None
+        }
         bodies = {}
         for name, points in parts.items():
             others = np.concatenate([points[:0], *(p for n, p in parts.items() if n != name)])

@@ -22,9 +22,10 @@ from languagerefer_ros.messages.clouds import read_cloud
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.replay.bag import Record, read_bag
 from languagerefer_ros.replay.player import Player
-from languagerefer_ros.scene import camera, rigid
+from languagerefer_ros.scene import rigid
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.memory import SceneMemory
+from languagerefer_ros.simulation import point_camera
 from languagerefer_ros.training.references import load_nr3d
 from languagerefer_ros.training.rooms import load_points, load_rooms
 from languagerefer_ros.training.scenes import unlabelled_scene
@@ -118,7 +119,7 @@ def simulated(split: str, drive: str) -> Counter[str]:
             place = np.array([0.3, 0.4]) * (1 if step < 14 else -1)
             base = rigid.planar(place[0], place[1], step * math.tau / 13)
             error = _error(drive, step, rng)
-            view, shown = camera.view(objects, base, step * 0.5, error)
+            view, shown = point_camera.view(objects, base, step * 0.5, error)
             memory.add(replace(view, odometry=error if drive in ("drift", "jump") else None))
             detected.update(map(int, shown))
         reds = [

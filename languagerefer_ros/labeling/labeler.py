@@ -13,6 +13,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from languagerefer_ros.errors import ModelError
 from languagerefer_ros.labeling.added import AddedClasses
 from languagerefer_ros.labeling.context import MEMBERS, ContextNetwork
 from languagerefer_ros.labeling.features import FRONT_BINS
@@ -61,6 +62,9 @@ class Labeler:
     ) -> None:
         self.shape, self.contexts, self.fusion, self.added = shape, contexts, fusion, added
         self.classes: list[str] = fusion.config["classes"]
+        known = [shape.config["classes"], *(context.classes for context in contexts)]
+        if any(classes != self.classes for classes in known):
+            raise ModelError("The labeler's networks know different classes. Run `train labeler`.")
         self.device = fusion.prior.device
         self._has_front = dict(zip(self.classes, fusion.has_front.tolist(), strict=True))
 

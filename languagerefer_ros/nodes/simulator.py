@@ -26,9 +26,9 @@ from languagerefer_ros.nodes.base_node import BaseNode
 from languagerefer_ros.nodes.subscriptions import LATCHED
 from languagerefer_ros.parameters import SimulatorParameters
 from languagerefer_ros.scene import rigid
-from languagerefer_ros.scene.camera import MOUNT
 from languagerefer_ros.scene.objects import Pose2D
 from languagerefer_ros.simulation import base, depth_camera, flat
+from languagerefer_ros.simulation.point_camera import MOUNT
 
 TICK, TICKS_A_FRAME = 0.05, 6
 STARTING, LOOKING, READY = "starting", "looking", "ready"  # on `simulator_status`

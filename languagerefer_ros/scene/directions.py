@@ -28,7 +28,7 @@ def off_direction(offsets: Array, front_yaw: float, direction: str) -> Array:
 
 def direction_of(offset: Array, front_yaw: float) -> str:
     """The one of `DIRECTIONS` in whose 45 degrees an offset from the thing lies."""
-    return min(DIRECTIONS, key=lambda name: float(off_direction(offset, front_yaw, name)))
+    return DIRECTIONS[round((math.atan2(offset[1], offset[0]) - front_yaw) / (math.pi / 4)) % 8]
 
 
 def compass(yaw: float) -> str:

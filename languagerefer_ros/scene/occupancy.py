@@ -9,7 +9,7 @@ import numpy as np
 
 from languagerefer_ros.scene.geometry import Array, turned
 
-UNKNOWN, INSCRIBED, LETHAL = -1, 99, 100
+INSCRIBED, LETHAL = 99, 100
 LIKELY_OCCUPIED = 50
 
 

@@ -50,9 +50,10 @@ class Background(nn.Module):
 
 def fit_background(run: Run, network: PointNet2) -> None:
     rng = np.random.default_rng(run.seed)
-    features = _features(
-        network, [varied(shape, rng) for shape in load_shapes(run.data, "train", rng)]
-    ).numpy()
+    if not (shapes := load_shapes(run.data, "train", rng)):
+        return
+    shapes *= math.ceil(4 * CLUSTERS / len(shapes))  # few scans are each varied many times
+    features = _features(network, [varied(shape, rng) for shape in shapes]).numpy()
     centres, nearest = kmeans2(features, CLUSTERS, 5, minit="points", seed=rng)
     values, vectors = np.linalg.eigh(np.cov((features - centres[nearest]).T))
     background = Background()
@@ -77,15 +78,11 @@ def add_classes(examples: Path, output: Path, weights: str | None, seed: int) ->
     bodies = [[_example(path) for path in point_files(folder)] for folder in folders]
     for kept in (output, weights):
         _refuse_to_lose(Path(kept) if kept else None, names)
-    labeler, background = (
-        Labeler.load("cpu", weights=weights),
-        load_network(Background, "background", weights),
-    )
+    labeler = Labeler.load("cpu", weights=weights)
+    background = load_network(Background, "background", weights)
     views = [_view(known[i % len(known)], rng) for known in bodies for i in range(VIEWS_A_CLASS)]
-    features, truth = (
-        _features(labeler.shape, views),
-        torch.arange(len(names)).repeat_interleave(VIEWS_A_CLASS),
-    )
+    features = _features(labeler.shape, views)
+    truth = torch.arange(len(names)).repeat_interleave(VIEWS_A_CLASS)
     torch.manual_seed(seed)
     added = AddedClasses(names)
     optimizer = torch.optim.AdamW(added.parameters(), 2e-3, weight_decay=0.1)

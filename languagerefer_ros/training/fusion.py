@@ -24,16 +24,16 @@ def train_fusion(run: Run) -> None:
     """It is fitted on `dev`, since both networks know `train` too well."""
     if not run.accelerator().is_main_process:
         return
-    classes, train, dev = (
-        class_names(run),
-        load_rooms(run.data, "train"),
-        load_rooms(run.data, "dev"),
-    )
-    names = np.concatenate([room.classes for room in train.values()])
-    has_front = ~np.isnan(np.concatenate([room.fronts for room in train.values()]))
-    fusion = Fusion(classes)
-    fusion.prior = torch.tensor([np.log((names == name).mean()) for name in classes]).float()
-    fusion.has_front = torch.tensor([has_front[names == name].mean() for name in classes]).float()
+    train, dev = (load_rooms(run.data, split) for split in ("train", "dev"))
+    fusion = run.network(Fusion, "fusion", classes=class_names(run))
+    classes = fusion.config["classes"]
+    if not run.start:  # a few rooms tell less about the classes than the weights already hold
+        names = np.concatenate([room.classes for room in train.values()])
+        has_front = ~np.isnan(np.concatenate([room.fronts for room in train.values()]))
+        members = torch.tensor(np.array([names == name for name in classes]))
+        counts = members.sum(1).clamp(min=1)
+        fusion.prior = (counts / len(names)).log()
+        fusion.has_front = (members & torch.tensor(has_front)).sum(1) / counts
     shape = load_network(PointNet2, "shape", run.output)
     labeler = Labeler(
         shape, [load_network(ContextNetwork, name, run.output) for name in MEMBERS], fusion

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
+from languagerefer_ros.errors import InputError
 from languagerefer_ros.labeling.context import MEMBERS, ContextNetwork
 from languagerefer_ros.labeling.features import front_angles
 from languagerefer_ros.labeling.pointnet import PointNet2
@@ -32,16 +33,21 @@ SHAPE_LOOKS, ROOM_LOOKS = 10, 5  # the places in each room from which it looks
 
 
 def class_names(run: Run) -> list[str]:
-    rooms = scans.load_rooms(run.data, "train").values()
-    return sorted({name for room in rooms for name in room.classes})
+    train, dev = (scans.load_rooms(run.data, split).values() for split in ("train", "dev"))
+    if not (train and dev):
+        raise InputError(f"the labeler needs rooms in `train` and in `dev`, which {run.data} lacks")
+    return sorted({name for room in (*train, *dev) for name in room.classes})
 
 
 def train_shape(run: Run) -> None:
     network = run.network(PointNet2, "shape", classes=class_names(run))
     rng = np.random.default_rng(run.seed)
     rooms, dev = scans.load_rooms(run.data, "train"), load_shapes(run.data, "dev", rng)
+    whole = load_shapes(run.data, "train", rng)
+    if not (whole and dev):
+        raise InputError(f"PointNet++ needs points in `train` and in `dev`, which {run.data} lacks")
     groups = [
-        (load_shapes(run.data, "train", rng), 1 - PARTIAL_SHARE, 0.25),
+        (whole, 1 - PARTIAL_SHARE, 0.25),
         (partial_shapes(run.data, rooms, SHAPE_LOOKS, rng), PARTIAL_SHARE, 0.25),
     ]
     if run.furniture:

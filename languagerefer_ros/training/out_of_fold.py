@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding.inputs import TOP_LABELS
 from languagerefer_ros.labeling.context import ContextNetwork
 from languagerefer_ros.layers import stacked
@@ -26,6 +27,8 @@ def train_guesses(run: Run) -> None:
     rooms, classes = scans.load_rooms(run.data, "train"), class_names(run)
     # Scans of one place share the part of their name before the underscore.
     places = sorted({scan.split("_")[0] for scan in rooms})
+    if len(places) < 2:
+        raise InputError(f"guesses need two rooms in `train`, which {run.data} lacks")
     fold_of = {scan: places.index(scan.split("_")[0]) % 2 for scan in rooms}
     guesses: dict[str, Array] = {}
     for fold in range(2):

@@ -10,10 +10,11 @@ import numpy as np
 from scipy.spatial import KDTree
 from tqdm import tqdm
 
-from languagerefer_ros.scene import camera, rigid
+from languagerefer_ros.scene import rigid
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import SceneObject
 from languagerefer_ros.scene.room import MIN_SIZE, footprint
+from languagerefer_ros.simulation import point_camera
 from languagerefer_ros.training.rooms import Room, load_points
 from languagerefer_ros.training.scenes import unlabelled
 from languagerefer_ros.training.shapes import Shape
@@ -102,12 +103,15 @@ def _looks(
     for _ in range(looks):
         spots = centre + size * rng.uniform(-0.4, 0.4, (12, 2))
         x, y = spots[obstacles.query(spots)[0].argmax()]
-        mount, first = camera.mount(rng.uniform(0.5, 1.5), rng.uniform(0, 0.45)), rng.uniform(0, 7)
+        mount, first = (
+            point_camera.mount(rng.uniform(0.5, 1.5), rng.uniform(0, 0.45)),
+            rng.uniform(0, 7),
+        )
         seen = np.zeros(len(points), bool)
         for step in range(VIEWS if rng.random() < 0.7 else rng.integers(1, 4)):
             pose = rigid.planar(x, y, first + step * math.tau / VIEWS) @ mount
-            shown = camera.visible(rigid.apply(np.linalg.inv(pose), points))
-            seen |= shown & (np.bincount(owners, shown) >= camera.LEAST_POINTS)[owners]
+            shown = point_camera.visible(rigid.apply(np.linalg.inv(pose), points))
+            seen |= shown & (np.bincount(owners, shown) >= point_camera.LEAST_POINTS)[owners]
         bleed, parts = rng.uniform(-0.3, 1) * MOST_BLEED, {}
         for row in np.unique(owners[seen]).tolist():
             own = np.flatnonzero(seen & (owners == row))

@@ -20,8 +20,8 @@ from languagerefer_ros import load_scene
 from languagerefer_ros.messages.inputs import cloud_message, detections_message
 from languagerefer_ros.messages.interfaces import pose
 from languagerefer_ros.nodes.subscriptions import LATCHED
-from languagerefer_ros.scene import camera
 from languagerefer_ros.scene.rigid import planar
+from languagerefer_ros.simulation import point_camera
 from languagerefer_ros.simulation.room import PLACEMENT
 
 
@@ -144,10 +144,10 @@ def test_a_looping_bag_with_late_transforms_and_a_late_best_effort_camera(system
     counts = []
     for _ in range(2):
         for step in range(5):
-            place = PLACEMENT @ planar(0, 0, step * 0.5) @ camera.MOUNT
+            place = PLACEMENT @ planar(0, 0, step * 0.5) @ point_camera.MOUNT
             parts = [
                 replace(part, points=part.points[::2])
-                for part in camera.photograph(room.objects, place)
+                for part in point_camera.photograph(room.objects, place)
             ]
             publisher.publish(cloud_message(parts, header(100 + step, "optical")))
             system.pause(0.15)

@@ -10,8 +10,8 @@ from languagerefer_ros.messages.inputs import cloud_message, detections_message
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import LabelerParameters
 from languagerefer_ros.pipeline.perception import Perception
-from languagerefer_ros.scene import camera
 from languagerefer_ros.scene.rigid import planar
+from languagerefer_ros.simulation import point_camera
 from languagerefer_ros.simulation.room import PLACEMENT
 
 
@@ -63,8 +63,8 @@ def test_every_form_of_input_gives_the_room(stage, room, form):
 
 
 def test_tilted_boxes_in_an_optical_frame_wait_for_their_transform(stage, transforms, room):
-    pose = PLACEMENT @ planar(0, -0.5, math.pi / 2) @ camera.MOUNT
-    parts, stamped = camera.photograph(room.objects, pose), header(5, "/camera")
+    pose = PLACEMENT @ planar(0, -0.5, math.pi / 2) @ point_camera.MOUNT
+    parts, stamped = point_camera.photograph(room.objects, pose), header(5, "/camera")
     assert not show(
         stage, cloud_message(parts, stamped), detections_message(parts, stamped)
     ).objects

@@ -14,9 +14,9 @@ from languagerefer_ros.messages.inputs import cloud_message
 from languagerefer_ros.replay.bag import read_bag
 from languagerefer_ros.replay.player import Cue, Player
 from languagerefer_ros.scene import rigid
-from languagerefer_ros.scene.camera import MOUNT
 from languagerefer_ros.simulation import depth_camera
 from languagerefer_ros.simulation.flat import furnished_flat
+from languagerefer_ros.simulation.point_camera import MOUNT
 
 INPUTS = ["tf_static", "detections", *["command"] * 4]
 

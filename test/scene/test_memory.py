@@ -6,11 +6,10 @@ import pytest
 from builders import by_id, thing, without
 
 from languagerefer_ros import SceneObject
-from languagerefer_ros.scene import camera
 from languagerefer_ros.scene.memory import SceneMemory
 from languagerefer_ros.scene.rigid import apply, planar
 from languagerefer_ros.scene.sighting import MAX_POINTS, Body, Box, Sighting, View
-from languagerefer_ros.simulation import furniture
+from languagerefer_ros.simulation import furniture, point_camera
 from languagerefer_ros.simulation.room import PLACEMENT
 
 NORTH = PLACEMENT @ planar(0, -0.5, math.pi / 2)  # looking at the window
@@ -27,7 +26,7 @@ def copies(memory, item, within=0.3):
 
 def look(memory, objects, base, frames, start=0.0):
     for frame in range(frames):
-        memory.add(camera.view(objects, base, start + frame * 0.2)[0])
+        memory.add(point_camera.view(objects, base, start + frame * 0.2)[0])
 
 
 def placed(name, points, x, y):
@@ -64,7 +63,7 @@ def test_two_turns_leave_each_object_once(room, error, in_tf):
     memory, seen = SceneMemory(100), set()
     for step in range(28):
         base, wrong = PLACEMENT @ planar(0.2 * (step > 13), 0, step * 0.47), ERRORS[error](step)
-        view, shown = camera.view(room.objects, base, step * 0.5, wrong)
+        view, shown = point_camera.view(room.objects, base, step * 0.5, wrong)
         memory.add(replace(view, odometry=wrong if in_tf else None))
         seen.update(shown)
     assert len(memory.tracks) == len(seen) >= 20

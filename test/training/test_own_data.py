@@ -8,7 +8,15 @@ import pandas as pd
 import pytest
 from builders import thing
 
-from languagerefer_ros import Grounder, InputError, Scene, load_scene, save_scene
+from languagerefer_ros import (
+    Grounder,
+    InputError,
+    Labeler,
+    ModelError,
+    Scene,
+    load_scene,
+    save_scene,
+)
 from languagerefer_ros.cli.main import main
 from languagerefer_ros.grounding.network import ReferenceModel
 from languagerefer_ros.grounding.text import distilbert_folder
@@ -40,6 +48,15 @@ def test_fine_tuning_starts_from_the_shipped_weights(own):
     assert main(["train", "reference", "--fine-tune", *arguments]) == 0
     shipped, tuned = (load_network(ReferenceModel, "reference", f) for f in (None, own / "tuned"))
     assert 0 < (shipped.gist.weight - tuned.gist.weight).abs().max() < 0.01
+
+
+def test_the_labeler_names_what_its_data_lacks(own, capsys):
+    arguments = ["--data", f"{own}/data", "--output", f"{own}/labeler", "--steps", "2"]
+    assert main(["train", "shape", *arguments]) == 2
+    assert "needs points" in capsys.readouterr().err
+    assert main(["train", "context", *arguments]) == 0
+    with pytest.raises(ModelError, match="different classes"):
+        Labeler.load(weights=own / "labeler")
 
 
 def test_the_papers_model_learns_a_small_set(own):
