@@ -2,11 +2,13 @@
 """yolo_ros's masks as the `instances` and `detections_2d` that segment_node reads."""
 
 import array
+import contextlib
 
 import numpy as np
 import rclpy
 from PIL import Image as Picture
 from PIL import ImageDraw
+from rclpy.executors import ExternalShutdownException
 from sensor_msgs.msg import Image
 from vision_msgs.msg import Detection2D, Detection2DArray, ObjectHypothesisWithPose
 from yolo_msgs.msg import DetectionArray
@@ -42,7 +44,8 @@ def main() -> None:
             images.publish(both[0])
 
     node.create_subscription(DetectionArray, "yolo/detections", forward, 10)
-    rclpy.spin(node)
+    with contextlib.suppress(KeyboardInterrupt, ExternalShutdownException):
+        rclpy.spin(node)
 
 
 if __name__ == "__main__":
