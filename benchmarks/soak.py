@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 import psutil
 
+from languagerefer_ros.messages.basics import seconds
 from languagerefer_ros.messages.inputs import cloud_message, transform_message
 from languagerefer_ros.nodes.client import Client
 from languagerefer_ros.nodes.sandbox import private_namespace, private_ros, running
@@ -60,14 +61,16 @@ def main() -> None:
         for minute in range(1, parser.parse_args().minutes + 1):
             end, before, waits = time.monotonic() + 60, sent, []
             while (start := time.monotonic()) < end:
-                assert client.say("go to the bed").status == "grounded"
-                waits.append(time.monotonic() - start)
+                said, answer = seconds(client.header().stamp), client.say("go to the bed")
+                assert answer.status == "grounded"
+                waits.append((time.monotonic() - start, seconds(answer.header.stamp) - said))
                 client.pause(3.0)
             memory = [psutil.Process(node.pid).memory_info().rss >> 20 for node in nodes.values()]
             print(
                 f"minute {minute}: {(sent - before) / 60:.0f} Hz, MB {memory},"
                 f" {len(client.heard['objects'][-1].objects)} objects,"
-                f" slowest answer {max(waits) * 1000:.0f} ms",
+                f" slowest answer {max(waits)[0] * 1000:.0f} ms,"
+                f" of which {max(waits)[1] * 1000:.0f} before the command reached the grounder",
                 flush=True,
             )
 

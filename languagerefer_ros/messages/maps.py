@@ -1,6 +1,7 @@
 """nav_msgs/OccupancyGrid, and the map_msgs/OccupancyGridUpdate patches of a costmap."""
 
 from dataclasses import astuple, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ class LatestMap:
     def __init__(self, map_frame: str) -> None:
         self._map_frame = self._frame = map_frame
         self._grid: OccupancyMap | None = None
+        self._moved = lru_cache(1)(replace)  # one instance for one pose: rooms are kept by it
         self.problem = ""
 
     def set(self, message: Any) -> None:
@@ -58,7 +60,7 @@ class LatestMap:
         if self._grid is None or self._frame == self._map_frame:
             return self._grid
         origin = transforms.lookup(self._map_frame, self._frame) @ planar(*self._grid.origin)
-        return replace(self._grid, origin=astuple(pose_of(origin)))
+        return self._moved(self._grid, origin=astuple(pose_of(origin)))
 
 
 def _cells(data: Any, rows: int, columns: int) -> Array:

@@ -9,6 +9,7 @@ from languagerefer_ros import SceneObject
 from languagerefer_ros.scene.memory import SceneMemory
 from languagerefer_ros.scene.rigid import apply, planar
 from languagerefer_ros.scene.sighting import MAX_POINTS, Body, Box, Sighting, View
+from languagerefer_ros.scene.track import Track
 from languagerefer_ros.simulation import furniture, point_camera
 from languagerefer_ros.simulation.room import PLACEMENT
 
@@ -163,3 +164,14 @@ def test_a_users_objects_are_never_overwritten_or_forgotten(room):
     assert len(memory.tracks) == 3
     assert [memory.tracks[item.id].described(0.0) for item in (renamed, added)] == [renamed, added]
     assert copies(memory, chair) == 1
+
+
+def test_a_few_new_points_leave_an_object_as_it_was_described():
+    rng = np.random.default_rng(0)
+    points = rng.uniform(0, 0.6, (1000, 3))
+    track = Track("1", Body.measured(points))
+    first = track.described(0.0)
+    track.body = Body.measured(np.vstack([points, points[:50] + rng.normal(0, 0.005, (50, 3))]))
+    assert track.described(0.0) is first
+    track.body = Body.measured(np.vstack([points, points[:50] + np.array([0.3, 0, 0])]))
+    assert track.described(0.0).size[0] > first.size[0] + 0.2
