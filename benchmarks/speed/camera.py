@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
+import torch
 from std_msgs.msg import Header
 
 from benchmarks.speed import inputs
@@ -70,6 +71,7 @@ def places() -> dict[str, list[Frame]]:
 
 
 def camera_time() -> None:
+    torch.set_num_threads(LabelerParameters.threads)  # as in labeler_node
     labeler, turn = Labeler.load(), math.ceil(FRAMES_A_TURN)
     for name, frames in places().items():
         transforms = TransformBuffer()

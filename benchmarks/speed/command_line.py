@@ -1,6 +1,6 @@
 """The command line, from start to end."""
 
-import shutil
+import re
 import subprocess
 import sys
 import tempfile
@@ -13,10 +13,12 @@ from benchmarks.speed.timing import timed
 from languagerefer_ros import save_scene
 from languagerefer_ros.cli.arguments import DATA
 
+STEPS = 60
 
-def _run(*arguments: object) -> None:
+
+def _run(*arguments: object) -> str:
     command = [sys.executable, "-m", "languagerefer_ros.cli", *map(str, arguments)]
-    subprocess.run(command, check=True, capture_output=True)
+    return subprocess.run(command, check=True, capture_output=True, text=True).stderr
 
 
 def commands() -> None:
@@ -36,14 +38,12 @@ def commands() -> None:
 
 
 def training() -> None:
-    """Two short runs tell the time of a step from that of the start. A first one fills caches."""
+    """The progress bar ends on its mean rate, which counts the last step's report on `dev`."""
     for model in (["shape"], ["context"], ["reference", "--sentences", "nr3d"]):
         with tempfile.TemporaryDirectory() as folder:
-            seconds = []
-            for steps in (1, 5, 45):
-                start = time.perf_counter()
-                _run("train", *model, "--steps", steps, "--output", folder)
-                seconds.append(time.perf_counter() - start)
-                shutil.rmtree(Path(folder, "checkpoints"))
-        step = (seconds[2] - seconds[1]) / 40
-        print(f"train {model[0]}: {seconds[0]:.0f} s to start at first, then {step:.2f} s a step")
+            start = time.perf_counter()
+            progress = _run("train", *model, "--steps", STEPS, "--output", folder)
+            seconds = time.perf_counter() - start
+        rate, unit = re.findall(r"([\d.]+)(it/s|s/it)", progress)[-1]
+        step = 1 / float(rate) if unit == "it/s" else float(rate)
+        print(f"train {model[0]}: {step:.2f} s a step, and {seconds - STEPS * step:.0f} s besides")

@@ -31,7 +31,7 @@ TURNS = 4  # each network sees the room at every quarter turn, and the answers a
 FRONT_CONFIDENCE = 0.6
 FRONT_SHARE = 0.03  # of a class's training objects must have a front, or it has none
 LEAST_NAMES, LEAST_SCORE = 5, 0.002
-CPU_BATCH, GPU_BATCH = 8, 140  # objects; more would leave a CPU's cache
+CPU_BATCH, GPU_BATCH = 4, 140  # objects; with more, a CPU waits for its memory
 _QUARTER_TURNS = np.array([turned(np.eye(3), k * math.pi / 2) for k in range(TURNS)], np.float32)
 
 Logits = tuple[Tensor, Tensor]  # of classes, and of fronts from the room's heading

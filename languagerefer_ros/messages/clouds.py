@@ -58,11 +58,12 @@ def read_cloud(message: Any, instance_field: str = "instance") -> Cloud:
 
     channels = [column(axis) for axis in "xyz"]
     finite = np.isfinite(channels[0]) & np.isfinite(channels[1]) & np.isfinite(channels[2])
+    precision = np.result_type(np.float32, *channels)
     if colour := next((name for name in ("rgb", "rgba") if has_field(message, name)), None):
         packed = column(colour, "u4")  # as a float, an opaque red would be NaN
         if (packed & 0xFFFFFF).any():  # drivers leave the field at zero when they have no colour
             channels += [packed >> shift & 0xFF for shift in (16, 8, 0)]
-    points = np.stack([channel[finite] for channel in channels], axis=1, dtype=np.float64)
+    points = np.stack([channel[finite] for channel in channels], axis=1, dtype=precision)
     if not has_field(message, instance_field):
         return Cloud(points, None)
     instances = column(instance_field)[finite]
