@@ -35,7 +35,7 @@ class CudaGraphs(Eager):
     def __init__(self, module: nn.Module, device: torch.device) -> None:
         super().__init__(module, device)
         self._captures: dict[object, _Capture] = {}
-        self._room = MOST_CAPTURES
+        self._most_captures = MOST_CAPTURES
         self._lock = threading.Lock()  # a graph has one set of buffers
 
     def length_for(self, count: int) -> int:
@@ -54,12 +54,12 @@ class CudaGraphs(Eager):
             return capture.outputs
         buffers = self._on_device(inputs)
         outputs = self._module(*buffers)
-        if len(self._captures) < self._room:
+        if len(self._captures) < self._most_captures:
             try:
                 self._captures[shapes] = self._captured(buffers, outputs)
             except (RuntimeError, AssertionError) as error:
                 LOG.warning("Plain torch is used, which is slower: no CUDA graph (%s).", error)
-                self._room, self.name = 0, Eager.name
+                self._most_captures, self.name = 0, Eager.name
         return outputs
 
     def _captured(self, buffers: Sequence[Tensor], expected: Sequence[Tensor]) -> _Capture:

@@ -1,4 +1,4 @@
-"""A sentence that forbids a place. The model can miss a "don't" far from its start; this cannot."""
+"""A sentence that forbids a place. The model can miss a "don't" far from its start."""
 
 import re
 
