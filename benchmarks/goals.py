@@ -113,7 +113,7 @@ def measure(split: str, every: int = 1) -> Counter[str]:
             reachable = check.is_reachable(index)
             counts.update(["targets"] + ["reachable"] * reachable)
             try:
-                goal = choose_goal(scene, scene.objects[index])
+                goal = choose_goal(scene, scene.objects[index]).pose
             except UnreachableError:
                 continue
             counts.update(

@@ -79,7 +79,7 @@ def test_a_goal_is_clear_of_everything_and_faces_its_target(rng):
     scene, reached = Scene(objects, Pose2D(far[0] + 6, far[1])), 0
     for target in objects:
         try:
-            goal = choose_goal(scene, target)
+            goal = choose_goal(scene, target).pose
         except UnreachableError:
             continue
         place, reached = np.array([[goal.x, goal.y]]), reached + 1

@@ -16,7 +16,7 @@ def run(args: Namespace) -> None:
         result = Result(text, scene, grounder.ground(scene, text))
         if result.answer.target and scene.robot:
             try:
-                result = replace(result, goal=choose_goal(scene, result.answer.target))
+                result = replace(result, goal=choose_goal(scene, result.answer.target).pose)
             except UnreachableError as error:
                 result = replace(result, no_goal=f"It is unreachable: {error}.")
         show(result, args.json)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,21 +13,28 @@ from languagerefer_ros.navigation.space import RESOLUTION, Space, drawn, obstacl
 from languagerefer_ros.parameters import NavigatorParameters
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
-from languagerefer_ros.scene.occupancy import OccupancyMap
+from languagerefer_ros.scene.occupancy import INSCRIBED, OccupancyMap
 from languagerefer_ros.scene.room import floor_height
 from languagerefer_ros.scene.walls import Walls, is_in_wall
 
 EXTRA_REACH = 0.9  # metres beyond `goal_distance` that still count as being at the object
 WIGGLE_ROOM = 0.1
+JITTER = 0.02  # metres by which a box or a map may close in on a goal without blocking it
 
 
 class UnreachableError(InputError):
     """No pose will do. The text says why."""
 
 
+@dataclass(frozen=True)
+class Goal:
+    pose: Pose2D
+    crosses_unknown: bool  # the pose, or every way to it, is in cells that the map does not know
+
+
 def choose_goal(
     scene: Scene, target: SceneObject, parameters: NavigatorParameters | None = None
-) -> Pose2D:
+) -> Goal:
     """A pose for `scene.robot`, by `scene.map`, or by the objects' footprints if there is none."""
     parameters = parameters or NavigatorParameters()
     if scene.robot is None:
@@ -34,8 +42,7 @@ def choose_goal(
     start, radius = np.array([scene.robot.x, scene.robot.y]), parameters.robot_radius
     reach = max(parameters.goal_distance, radius) + EXTRA_REACH
     objects = [target, *(item for item in scene.objects if item.id != target.id)]
-    floor_z = floor_height(np.array([item.bottom for item in objects]), scene.floor_z)
-    solids = obstacles(objects, floor_z, parameters.robot_height)
+    solids = _solids(scene, target, parameters)
     around = [item for item in objects if _gap(item, target) < reach + radius + 2.0]
     ends = np.concatenate([target.corners, start[None]])
 
@@ -59,7 +66,48 @@ def choose_goal(
         margin *= 3
     clearance = space.clearance[tuple(grid.indices(reachable).T)]
     x, y = reachable[_costs(reachable, clearance, target, start, parameters).round(6).argmin()]
-    return Pose2D(x, y, math.atan2(target.center[1] - y, target.center[0] - x))
+    return Goal(Pose2D(x, y, math.atan2(target.center[1] - y, target.center[0] - x)), False)
+
+
+def is_blocked(
+    scene: Scene,
+    goal_pose: Pose2D,
+    target: SceneObject,
+    parameters: NavigatorParameters | None = None,
+) -> bool:
+    """Whether the robot has ceased to fit at a goal. The way there is not looked at."""
+    parameters = parameters or NavigatorParameters()
+    place, radius = np.array([goal_pose.x, goal_pose.y]), parameters.robot_radius
+    for item in _solids(scene, target, parameters):
+        within_reach = math.dist(item.center[:2], place) < math.hypot(*item.size[:2]) / 2 + radius
+        left_to_the_map = scene.map is not None and item.name == "wall"
+        if within_reach and not left_to_the_map and item.distances(place) < radius - JITTER:
+            return True
+    return scene.map is not None and _is_taken(scene.map, place, scene.robot, radius)
+
+
+def _is_taken(whole: OccupancyMap, place: Array, robot: Pose2D | None, radius: float) -> bool:
+    """Whether the map shows something, other than the robot itself, in a disc at `place`."""
+    grid = whole.around(place[None], radius + whole.resolution)
+    if not grid.cells.size:
+        return False
+    occupied = grid.places(np.argwhere(grid.occupied))
+    inscribed = bool(grid.at(grid.cells == INSCRIBED, place))
+    if robot is not None:
+        here, body = np.array([robot.x, robot.y]), radius + grid.resolution
+        occupied = occupied[np.linalg.norm(occupied - here, axis=1) > body]
+        # A costmap inflates the robot's own trace like any other obstacle.
+        inscribed = inscribed and math.dist(here, place) > body + radius
+    clearances = np.linalg.norm(occupied - place, axis=1) - grid.resolution / 2
+    return inscribed or bool((clearances < radius - JITTER).any())
+
+
+def _solids(
+    scene: Scene, target: SceneObject, parameters: NavigatorParameters
+) -> list[SceneObject]:
+    objects = [target, *(item for item in scene.objects if item.id != target.id)]
+    floor_z = floor_height(np.array([item.bottom for item in objects]), scene.floor_z)
+    return obstacles(objects, floor_z, parameters.robot_height)
 
 
 def _gap(item: SceneObject, other: SceneObject) -> float:

@@ -12,6 +12,10 @@ from languagerefer_ros.parameters import NavigatorParameters
 ROBOT = Pose2D(-3, 0)
 
 
+def goal_pose(*arguments):
+    return choose_goal(*arguments).pose
+
+
 def gap(goal, item):
     return item.distances(np.array([[goal.x, goal.y]]))[0]
 
@@ -21,7 +25,7 @@ def gap(goal, item):
 def test_it_stands_at_the_front_at_the_distance_asked(distance, mapped):
     chair = thing("chair", 1, 0, front_yaw=math.pi / 2)
     scene = Scene([chair], ROBOT, map=grid(yaw=0.4) if mapped else None)
-    goal = choose_goal(scene, chair, NavigatorParameters(goal_distance=distance))
+    goal = goal_pose(scene, chair, NavigatorParameters(goal_distance=distance))
     assert (goal.x, goal.y) == pytest.approx((1, 0.25 + distance), abs=0.07)
     assert faces(goal, chair)
 
@@ -31,7 +35,7 @@ def test_it_stands_at_the_front_at_the_distance_asked(distance, mapped):
 )
 def test_a_lamp_on_a_table_gets_a_pose_beside_the_table(made):
     table, lamp = thing("table", 1, 0), thing("lamp", 1, 0, bottom=0.75)
-    goal = choose_goal(Scene([table, lamp], ROBOT, map=made), lamp)
+    goal = goal_pose(Scene([table, lamp], ROBOT, map=made), lamp)
     assert 0.25 <= gap(goal, table) < 0.6
     assert faces(goal, lamp)
 
@@ -51,9 +55,9 @@ def test_it_stays_on_the_objects_side_of_a_wall(target, thickness, yaw):
     (x0, y0), (x1, y1) = target.corners[2], target.corners[0]
     solid = [(x0, y0, x1, y1, 100)] * (target.label != "picture")
     with_door = grid((-thickness, -9, 0, 3, 100), *solid, yaw=yaw)
-    assert choose_goal(Scene([target], ROBOT, map=with_door), target).x > 0.2
+    assert goal_pose(Scene([target], ROBOT, map=with_door), target).x > 0.2
     with pytest.raises(UnreachableError, match="no free path"):
-        choose_goal(
+        goal_pose(
             Scene([target], ROBOT, map=grid((-thickness, -9, 0, 9, 100), *solid, yaw=yaw)), target
         )
 
@@ -61,9 +65,9 @@ def test_it_stays_on_the_objects_side_of_a_wall(target, thickness, yaw):
 def test_walls_among_the_objects_count_without_a_map():
     chair = thing("chair", 0.35, 0)
     walls = [wall(0, -2, 0, 2), wall(3, -2, 3, 2), wall(0, 2, 3, 2)]
-    assert choose_goal(Scene([chair, *walls], ROBOT), chair).x > 0.2
+    assert goal_pose(Scene([chair, *walls], ROBOT), chair).x > 0.2
     with pytest.raises(UnreachableError):
-        choose_goal(Scene([chair, *walls, wall(0, -2, 3, -2)], ROBOT), chair)
+        goal_pose(Scene([chair, *walls, wall(0, -2, 3, -2)], ROBOT), chair)
 
 
 @pytest.mark.parametrize(
@@ -74,32 +78,32 @@ def test_the_way_must_be_known_and_wide_enough(barrier, door, passable):
     chair = thing("chair", 3, 0)
     scene = Scene([chair], ROBOT, map=grid((-0.1, -9, 0.1, 9, barrier), (-1, 0, 1, door, 0)))
     if passable:
-        assert gap(choose_goal(scene, chair), chair) < 0.7
+        assert gap(goal_pose(scene, chair), chair) < 0.7
     else:
         with pytest.raises(UnreachableError):
-            choose_goal(scene, chair)
+            goal_pose(scene, chair)
 
 
 def test_a_costmaps_high_costs_are_no_obstacle_but_its_inscribed_cells_are():
     chair = thing("chair", 3, 0)
     layers = [(-1, -9, 1, 9, 90), (-0.4, -9, 0.4, 9, 99), (-0.1, -9, 0.1, 9, 100)]
     door = [(-0.4, -0.5, 0.4, 0.5, 99), (-0.4, -0.1, 0.4, 0.1, 90)]
-    assert faces(choose_goal(Scene([chair], ROBOT, map=grid(*layers, *door)), chair), chair)
+    assert faces(goal_pose(Scene([chair], ROBOT, map=grid(*layers, *door)), chair), chair)
     with pytest.raises(UnreachableError):
-        choose_goal(Scene([chair], ROBOT, map=grid(*layers, door[0])), chair)
+        goal_pose(Scene([chair], ROBOT, map=grid(*layers, door[0])), chair)
 
 
 def test_a_long_way_round_is_found():
     chair = thing("chair", 3, 0)
     made = grid((-0.1, -50, 0.1, 25, 100), size=60, resolution=0.1)
-    assert choose_goal(Scene([chair], ROBOT, map=made), chair).x > 2
+    assert goal_pose(Scene([chair], ROBOT, map=made), chair).x > 2
 
 
 @pytest.mark.parametrize("robot", [Pose2D(40, 0), Pose2D(-4, -4), None])
 def test_a_robot_that_is_lost_gets_no_goal(robot):
     chair = thing("chair", 3, 0)
     with pytest.raises(UnreachableError):
-        choose_goal(Scene([chair], robot, map=grid((-5, -5, -3, -3, 100))), chair)
+        goal_pose(Scene([chair], robot, map=grid((-5, -5, -3, -3, 100))), chair)
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -112,7 +116,7 @@ def test_goals_in_random_clutter_are_free(seed):
         *((x, y, x + 0.3, y + 0.3, 100) for x, y in rng.uniform(-2, 4, (8, 2))),
         yaw=rng.uniform(0, 6),
     )
-    goal = choose_goal(replace(Scene(objects, ROBOT), map=made), objects[0])
+    goal = goal_pose(replace(Scene(objects, ROBOT), map=made), objects[0])
     occupied = made.places(np.argwhere(made.cells == 100))
     assert np.linalg.norm(occupied - (goal.x, goal.y), axis=1).min() >= 0.25
     assert min(gap(goal, item) for item in objects) >= 0.25
