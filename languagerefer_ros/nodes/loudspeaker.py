@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import time
+from collections import deque
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -20,6 +22,11 @@ if TYPE_CHECKING:
     from languagerefer_ros.speech.piper_voice import Voice
 
 LONGEST = 400  # characters
+PADDING = 2000  # samples of silence after a reply, so that the device does not cut its end
+LATENCY = 0.2  # seconds
+BLOCKS_A_SECOND = 10  # speech can be hushed between blocks
+KEPT_BEFORE = 2 * RATE  # samples of the reply before the last, whose echo may still be heard
+NO_REPEAT = 4.0  # seconds
 
 
 class Loudspeaker:
@@ -27,8 +34,10 @@ class Loudspeaker:
         self._worker, self._listening = Worker(node), listening
         self._voice: Voice | None = None
         self._hushed = 0.0
+        self._recent: deque[tuple[str, float]] = deque(maxlen=5)  # text, and when it was begun
+        self._no_repeats_until = -math.inf
         self.last_said: Array = np.zeros(0, np.float32)  # with the end of what came before it
-        self._log = lambda problem: problem and node.get_logger().warning(problem)
+        self._logger = node.get_logger()
         self._worker.submit(partial(self._load, voice), self._log)
 
     @property
@@ -42,6 +51,21 @@ class Loudspeaker:
         """Drop all that was to be said so far."""
         self._hushed = time.monotonic()
 
+    def avoid_repeating(self) -> None:
+        """For a moment, say nothing that was just said.
+
+        A stop heard over "Stopping." might be its echo. It is obeyed, but must not start a loop.
+        """
+        self._no_repeats_until = time.monotonic() + NO_REPEAT
+
+    def _is_repeat(self, text: str, asked: float) -> bool:
+        just_said = (said for said, start in self._recent if asked - start < 2 * NO_REPEAT)
+        return asked < self._no_repeats_until and text in just_said
+
+    def _log(self, problem: str) -> None:
+        if problem:
+            self._logger.warning(problem)
+
     def _load(self, name: str) -> str:
         from languagerefer_ros.speech.piper_voice import Voice
 
@@ -54,22 +78,21 @@ class Loudspeaker:
         return ""
 
     def _say(self, text: str, asked: float) -> str:
-        if self._voice is None or asked < self._hushed:
+        if self._voice is None or asked < self._hushed or self._is_repeat(text, asked):
             return ""
-        devices, samples, start = (
-            sound_devices(),
-            np.pad(self._voice.speak(text), (0, 2000)),
-            time.monotonic(),
+        devices, rate = sound_devices(), self._voice.rate
+        samples = np.pad(self._voice.speak(text), (0, PADDING))
+        self.last_said = np.append(
+            self.last_said[-KEPT_BEFORE:], soxr.resample(samples, rate, RATE)
         )
-        rate = self._voice.rate
-        joined = np.append(self.last_said, soxr.resample(samples, rate, RATE))
-        self.last_said = joined[-(len(samples) * RATE // rate + 2 * RATE) :]
-        self._listening.speaking(text, start)
+        self._recent.append((text, time.monotonic()))
+        self._listening.speaking(text, time.monotonic())
+        block = rate // BLOCKS_A_SECOND
         try:
-            with devices.OutputStream(rate, channels=1, dtype="float32", latency=0.2) as stream:
-                for first in range(0, len(samples), rate // 10):
+            with devices.OutputStream(rate, channels=1, dtype="float32", latency=LATENCY) as stream:
+                for first in range(0, len(samples), block):
                     if asked > self._hushed:
-                        stream.write(samples[first : first + rate // 10])
+                        stream.write(samples[first : first + block])
         except devices.PortAudioError as error:
             return f"A reply could not be spoken: {error}"
         finally:

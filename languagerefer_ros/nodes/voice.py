@@ -10,7 +10,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from std_msgs.msg import String
 
 from languagerefer_ros.dialogue.stop_words import is_stop
@@ -19,18 +18,21 @@ from languagerefer_ros.nodes.base_node import BaseNode
 from languagerefer_ros.nodes.loudspeaker import Loudspeaker
 from languagerefer_ros.nodes.worker import Worker
 from languagerefer_ros.parameters import VoiceParameters
-from languagerefer_ros.pipeline.listening import Listening
+from languagerefer_ros.pipeline.listening import STOP, Listening
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import plain_name
 from languagerefer_ros.speech.activity import LEAD, SILENCE, Utterances
 from languagerefer_ros.speech.audio import RATE, Microphone, Playback, read_audio
-from languagerefer_ros.speech.echo import without_echo
-from languagerefer_ros.speech.transcripts import transcripts
+from languagerefer_ros.speech.barge_in import BargeInWindows, words_over
 from languagerefer_ros.speech.whisper import Whisper
 
-GLANCE, GLANCE_EVERY = 2.0, 0.5  # seconds of sound searched for "stop" while the robot speaks
+LISTEN_EVERY = 0.03  # seconds
+FILE_GAP = 0.5  # seconds from a grounding to the next file
 ANSWER_WAIT = 60.0  # seconds that the next file waits for the last one's grounding
-MOST_WAITING = 4  # utterances; a backlog would move the robot long after the words
+# Utterances that wait for Whisper. Behind a backlog only a stop counts, since a command would move
+# the robot long after the words.
+BACKLOG, MOST_WAITING = 4, 20
+_TOO_SLOW = "Speech is left out: Whisper cannot keep up."
 
 
 class VoiceNode(BaseNode[VoiceParameters]):
@@ -44,8 +46,8 @@ class VoiceNode(BaseNode[VoiceParameters]):
         )
         self._whisper: Whisper | None = None
         self._labels: list[str] = []
-        self._next_file, self._glanced = math.inf, 0.0
-        self._recent: Array = np.zeros(0, np.float32)
+        self._next_file = math.inf
+        self._barge_in = BargeInWindows()
         self._commands = self.create_publisher(String, "command", 100)
         self._worker = Worker(self)
         aloud = settings.voice != "none" and find_spec("piper")
@@ -53,7 +55,7 @@ class VoiceNode(BaseNode[VoiceParameters]):
         self.follow(String, "reply", self._replied, 100, events=True)
         self.follow(Grounding, "grounding", self._grounded, 100, events=True)
         self.follow(SceneObjectArray, "objects", self._set_labels)
-        self.every(0.03, self._listen)
+        self.every(LISTEN_EVERY, self._listen)
         self._worker.submit(
             partial(Whisper, settings.whisper, settings.voice_threads), self._loaded
         )
@@ -61,7 +63,7 @@ class VoiceNode(BaseNode[VoiceParameters]):
     def _loaded(self, whisper: Whisper) -> None:
         self._whisper = whisper
         source = self._source.name if isinstance(self._source, Microphone) else "files"
-        wake = f', for "{self.settings.wake_word}"' * self._stage.needs_wake_word
+        wake = f', for "{self.settings.wake_word}"' if self._stage.needs_wake_word else ""
         self.get_logger().info(f"The voice is ready, on cpu. It listens to {source}{wake}.")
 
     def _set_labels(self, message: Any) -> None:
@@ -75,7 +77,7 @@ class VoiceNode(BaseNode[VoiceParameters]):
 
     def _grounded(self, message: Any) -> None:
         self._stage.grounded(message.status, message.message, time.monotonic())
-        self._next_file = min(self._next_file, time.monotonic() + 0.5)
+        self._next_file = min(self._next_file, time.monotonic() + FILE_GAP)
 
     def _listen(self) -> None:
         now = time.monotonic()
@@ -84,27 +86,32 @@ class VoiceNode(BaseNode[VoiceParameters]):
         samples = self._source.read() if self._source else None
         if samples is None or self._whisper is None:
             return
-        self._recent = np.append(self._recent, samples)[-int(GLANCE * RATE) :]
-        utterances = self._utterances.feed(samples)
-        if self._stage.speaks_at(now):
+        robot_speaks = self._stage.speaks_at(now)
+        self._barge_in.feed(samples, robot_speaks=robot_speaks)
+        for utterance in self._utterances.feed(samples):
+            self._barge_in.forget_overlap()
+            self._transcribe(utterance, now - len(utterance) / RATE + LEAD, now - SILENCE)
+        if robot_speaks:
             # Otherwise a quick answer would be taken for the end of the robot's own question.
             self._utterances.cut()
-        for utterance in utterances:
-            self._transcribe(utterance, now - len(utterance) / RATE + LEAD, now - SILENCE)
-        lately = self._stage.speaks_at(now) or self._stage.speaks_at(now - 2 * GLANCE_EVERY)
-        if lately and now > self._glanced + GLANCE_EVERY and not self._worker.pending:
-            self._glanced = now
-            self._worker.submit(partial(self._glance, self._recent), self._interrupted)
+        if self._loudspeaker and not self._worker.pending:
+            window = self._barge_in.take()
+            if window is not None:
+                job = partial(words_over, window, self._loudspeaker.last_said, self._whisper)
+                self._worker.submit(job, partial(self._heard_over_reply, now - len(window) / RATE))
 
-    def _glance(self, heard: Array) -> str:
-        assert self._whisper and self._loudspeaker
-        others = without_echo(heard, self._loudspeaker.last_said)
-        return " ".join(transcripts(others, self._whisper, ["Stop"]))
+    def _heard_over_reply(self, start: float, text: str) -> None:
+        if self._stage.interrupts(text, start):
+            self._barge_in.forget_overlap()
+            if self._loudspeaker:
+                self._loudspeaker.avoid_repeating()
+            self._publish(STOP)
 
-    def _interrupted(self, text: str) -> None:
-        if self._stage.interrupts(text):
-            self._recent = self._recent[:0]
-            self._publish("stop")
+    def _heard_late(self, start: float, text: str) -> None:
+        if self._stage.interrupts(text, start):
+            self._publish(STOP)
+        else:
+            self.get_logger().warning(_TOO_SLOW)
 
     def _turn_to_the_next_file(self, now: float) -> None:
         """Like a person, it waits to be heard, and then for the answer."""
@@ -118,10 +125,13 @@ class VoiceNode(BaseNode[VoiceParameters]):
     def _transcribe(self, samples: Array, start: float, end: float) -> None:
         assert self._whisper
         if self._worker.pending >= MOST_WAITING:
-            self.get_logger().warning("Speech is left out: Whisper cannot keep up.")
+            self.get_logger().warning(_TOO_SLOW)
             return
         job = partial(self._whisper.transcribe, samples, self._labels)
-        self._worker.submit(job, partial(self._heard, start, end))
+        if self._worker.pending >= BACKLOG:
+            self._worker.submit(job, partial(self._heard_late, start))
+        else:
+            self._worker.submit(job, partial(self._heard, start, end))
 
     def _heard(self, start: float, end: float, text: str) -> None:
         # Talk in the room stays out of the log.

@@ -4,41 +4,37 @@ from __future__ import annotations
 
 import math
 import re
-from collections import deque
-from dataclasses import dataclass
+from collections import Counter, deque
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from languagerefer_ros.dialogue.follow_ups import follow_up
-from languagerefer_ros.dialogue.stop_words import is_stop, orders_in
+from languagerefer_ros.dialogue.stop_words import is_stop
 from languagerefer_ros.grounding.answer import Status
 from languagerefer_ros.parameters import VoiceParameters
+from languagerefer_ros.speech.own_words import repeats, without_own_words
 from languagerefer_ros.words import plain_words
 
+STOP = "stop"  # what is published for a stop whose own words are not fit to be
 ATTENTION = 6.0  # seconds after a lone wake word, within which the command may start
 ECHO = 0.3  # seconds that a room takes to fall silent
-SLOW_SPEECH = 0.6  # seconds a word: the longest that another program may take to say a reply
-LONGEST_ANSWER = 8  # words
+SPEECH_DELAY = 2.0  # seconds that another program may take to start saying a reply
+SLOW_SPEECH = 0.6  # seconds a word: the longest that it may take to say it
+LONGEST_QUEUE = 6.0  # seconds that a reply may wait there for those before it
+LONGEST_UNADDRESSED = 8  # words of an answer or a stop that are published without the wake word
+LIKE_WAKE_WORD = 0.8  # share of letters in common
+REMEMBERED_REPLIES = 5
 # Whisper often writes "Hey robot," as "A robot,".
 _GREETING = r"\W*(?:(?:hey|hi|hello|ok|okay|so|now|um|uh|a(?= \w+[,.!]))\W+)*"
 
 
 @dataclass(frozen=True)
 class _Reply:
+    """Something that the robot says, and the times between which it may be heard."""
+
     text: str
-    until: float  # it may be heard
-
-    def is_echoed_by(self, words: list[str]) -> bool:
-        """An answer repeats a question's words too, but not from the start of a clause."""
-        clauses = [plain_words(clause).split() for clause in re.split(r"[,.?:]\s", self.text)]
-        for first in (i for i, clause in enumerate(clauses) if clause[:1] == words[:1]):
-            said = [word for clause in clauses[first:] for word in clause]
-            if _alike(said[: max(len(words), len(clauses[first]))], words) > 0.7:
-                return True
-        return _alike(plain_words(self.text).split(), words) > 0.85
-
-
-def _alike(first: list[str] | str, second: list[str] | str) -> float:
-    return SequenceMatcher(None, first, second).ratio()
+    start: float
+    end: float
 
 
 class Listening:
@@ -46,23 +42,27 @@ class Listening:
         self._parameters, self._wake_word = parameters, plain_words(parameters.wake_word)
         wanted = {"auto": not parameters.audio_files, "always": True, "never": False}
         self.needs_wake_word = wanted[parameters.wake]
-        self._replies: deque[_Reply] = deque(maxlen=5)
-        self._spoken: deque[tuple[str, float, float]] = deque(maxlen=5)  # text, start, end
+        self._published: deque[_Reply] = deque(maxlen=REMEMBERED_REPLIES)
+        # The loudspeaker's thread writes this one, so it is read through a copy.
+        self._spoken: deque[_Reply] = deque(maxlen=REMEMBERED_REPLIES)
         self._question_until = self._attentive_until = -math.inf
 
     def replied(self, text: str, now: float) -> None:
-        """Some loudspeaker may be saying this."""
-        self._replies.append(_Reply(text, now + 2.0 + SLOW_SPEECH * len(text.split())))
+        """Some loudspeaker may say this, once it has said the replies before it."""
+        start = now + SPEECH_DELAY
+        if self._published:
+            start = max(start, min(self._published[-1].end, now + LONGEST_QUEUE))
+        self._published.append(_Reply(text, now, start + SLOW_SPEECH * len(text.split())))
 
     def speaking(self, text: str, start: float) -> None:
-        """Our own loudspeaker is, until it falls silent."""
-        self._spoken.append((text, start, math.inf))
+        """Our own loudspeaker says this, until it falls silent."""
+        self._spoken.append(_Reply(text, start, math.inf))
 
     def fell_silent(self, now: float) -> None:
-        self._spoken[-1] = (*self._spoken[-1][:2], now + ECHO)
+        self._spoken[-1] = replace(self._spoken[-1], end=now + ECHO)
 
     def speaks_at(self, time: float) -> bool:
-        return any(start <= time <= end for _, start, end in tuple(self._spoken))
+        return any(reply.start <= time <= reply.end for reply in tuple(self._spoken))
 
     def grounded(self, status: str, message: str, now: float) -> None:
         if message.endswith("?"):
@@ -70,33 +70,65 @@ class Listening:
         elif status not in (Status.NOT_A_COMMAND, Status.INVALID, Status.ANSWERED):
             self._question_until = -math.inf
 
-    def interrupts(self, text: str) -> bool:
-        """Whether words heard over the robot's own are an order to stop."""
-        own = " ".join(said for said, _, _ in tuple(self._spoken)[-1:]).lower()
-        return any(order not in own for order in orders_in(text))  # its "Stopping" is none
+    def interrupts(self, text: str, start: float) -> bool:
+        """Whether speech from `start` on, which may be mixed with the robot's, stops the robot."""
+        theirs = without_own_words(text, self._audible_replies(start))
+        said = follow_up(theirs)
+        if said and said.refuses:
+            return start >= self._question_until  # to an open question, "no" is an answer
+        return is_stop(theirs)
 
     def command(self, text: str, start: float, end: float) -> str | None:
         """What to publish of speech from `start` to `end`, if anything."""
-        if any(start < last - ECHO and first < end for _, first, last in tuple(self._spoken)):
+        if not plain_words(text):
             return None
-        words = plain_words(text).split()
-        if not words or any(start < r.until and r.is_echoed_by(words) for r in self._replies):
-            return None
+        stops = self.interrupts(text, start)
+        holds_own_stop = is_stop(text) and not stops and not follow_up(text)
+        if holds_own_stop or self._overlaps_loudspeaker(start, end) or self._is_echo(text, start):
+            return STOP if stops else None
         addressed, rest = self._without_wake_word(text)
         if not plain_words(rest):
             self._attentive_until = end + ATTENTION
             return None
         attentive, self._attentive_until = start < self._attentive_until, -math.inf
-        short_name = words[0] == "the" and len(words) <= LONGEST_ANSWER
-        answers = start < self._question_until and (short_name or follow_up(rest))
-        heeded = addressed or attentive or answers or is_stop(rest) or not self.needs_wake_word
-        return rest if heeded else None
+        if addressed or attentive or not self.needs_wake_word or self._answers(rest, start):
+            # The robot's words can hide a stop from the navigator: "OK, the door. Stop!" unbroken.
+            is_hidden = stops and not is_stop(rest) and not follow_up(rest)
+            return STOP if is_hidden else rest
+        if not stops:
+            return None
+        # Talk in the room is not published, and "no, the other one" in it starts no drive.
+        return rest if is_stop(rest) and _is_short(rest) else STOP
+
+    def _audible_replies(self, start: float) -> list[str]:
+        """A reply that was both published and spoken by us is heard once."""
+        published = Counter(reply.text for reply in self._published if start < reply.end)
+        spoken = Counter(reply.text for reply in tuple(self._spoken) if start < reply.end)
+        return list((published | spoken).elements())
+
+    def _overlaps_loudspeaker(self, start: float, end: float) -> bool:
+        return any(start < reply.end - ECHO and reply.start < end for reply in tuple(self._spoken))
+
+    def _is_echo(self, text: str, start: float) -> bool:
+        return any(start < reply.end and repeats(text, reply.text) for reply in self._published)
+
+    def _answers(self, text: str, start: float) -> bool:
+        is_name = plain_words(text).startswith("the ") and _is_short(text)
+        return start < self._question_until and (is_name or follow_up(text) is not None)
 
     def _without_wake_word(self, text: str) -> tuple[bool, str]:
+        """Whether it starts with the wake word, and the rest."""
         count = len(self._wake_word.split())
         for greeting in (_GREETING, r"\W*"):
             match = re.match(rf"{greeting}((?:[\w']+\W*){{{count}}})", text, re.IGNORECASE)
-            heard = plain_words(match[1]) if match else ""
-            if match and _alike(heard, self._wake_word) >= 0.8 and heard != f"{self._wake_word}s":
+            if match and self._is_wake_word(plain_words(match[1])):
                 return True, text[match.end() :]
         return False, text
+
+    def _is_wake_word(self, heard: str) -> bool:
+        likeness = SequenceMatcher(None, heard, self._wake_word).ratio()
+        return likeness >= LIKE_WAKE_WORD and heard != f"{self._wake_word}s"
+
+
+def _is_short(text: str) -> bool:
+    return len(text.split()) <= LONGEST_UNADDRESSED

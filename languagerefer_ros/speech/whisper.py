@@ -16,6 +16,7 @@ from faster_whisper.feature_extractor import FeatureExtractor
 from filelock import FileLock
 from tokenizers import Tokenizer
 
+from languagerefer_ros.dialogue.stop_words import is_stop
 from languagerefer_ros.errors import ModelError
 from languagerefer_ros.hub import ASSETS, hub_folder
 from languagerefer_ros.scene.geometry import Array
@@ -33,7 +34,8 @@ FILES = (
 )
 WINDOW = 15  # seconds: half of Whisper's own, and half the time
 NO_SPEECH, LEAST_LOG_PROBABILITY = 0.6, -1.0  # Whisper's own limits
-MOST_HINTS = 30
+MOST_COMPRESSION = 2.4  # likewise; text that compresses better is a loop of the decoder
+MOST_HINTS, MOST_HINT_TOKENS = 30, 120
 
 
 def converted(model: str = "") -> Path:
@@ -75,17 +77,14 @@ class Whisper:
         )
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._features = FeatureExtractor(self._model.n_mels)
-        task = ["<|en|>", "<|transcribe|>"] * self._model.is_multilingual
+        task = ["<|en|>", "<|transcribe|>"] if self._model.is_multilingual else []
         self._start = ["<|startoftranscript|>", *task, "<|notimestamps|>"]
 
     def transcribe(self, samples: Array, hints: Sequence[str] = ()) -> str:
         """Empty unless it is sure that there are words. `hints` are words that may come."""
         padded = np.pad(samples[: WINDOW * RATE], (0, max(0, WINDOW * RATE - len(samples))))
         features = np.ascontiguousarray(self._features(padded)[None, :, : WINDOW * 100])
-        hinted = self._tokenizer.encode(
-            f" {', '.join(hints[:MOST_HINTS])}.", add_special_tokens=False
-        )
-        prompt = ["<|startofprev|>", *hinted.tokens[:120]] * bool(hints) + self._start
+        prompt = self._hint_tokens(hints) + self._start
         (result,) = self._model.generate(
             ctranslate2.StorageView.from_array(features),
             [prompt],
@@ -96,6 +95,16 @@ class Whisper:
             return_no_speech_prob=True,
         )
         text = str(self._tokenizer.decode(result.sequences_ids[0])).strip()
-        repetitive = len(text) > 2.4 * len(zlib.compress(text.encode()))
-        unsure = result.no_speech_prob > NO_SPEECH or result.scores[0] < LEAST_LOG_PROBABILITY
-        return "" if unsure or repetitive or not re.search(r"\w", text) else text
+        if result.no_speech_prob > NO_SPEECH or result.scores[0] < LEAST_LOG_PROBABILITY:
+            return ""
+        repetitive = len(text) > MOST_COMPRESSION * len(zlib.compress(text.encode()))
+        if repetitive and not is_stop(text):  # people do say "stop, stop, stop, stop"
+            return ""
+        return text if re.search(r"\w", text) else ""
+
+    def _hint_tokens(self, hints: Sequence[str]) -> list[str]:
+        if not hints:
+            return []
+        listing = f" {', '.join(hints[:MOST_HINTS])}."
+        tokens = self._tokenizer.encode(listing, add_special_tokens=False).tokens
+        return ["<|startofprev|>", *tokens[:MOST_HINT_TOKENS]]

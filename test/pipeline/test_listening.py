@@ -1,5 +1,6 @@
 import pytest
 
+from languagerefer_ros.dialogue.stop_words import is_stop
 from languagerefer_ros.parameters import VoiceParameters
 from languagerefer_ros.pipeline.listening import Listening
 
@@ -19,6 +20,12 @@ def ear():
         ("A robot, go to bed.", "go to bed."),
         ("A robot should go to bed.", None),
         ("Stop!", "Stop!"),
+        ("Watch out!", "Watch out!"),
+        ("Don't go to the bed.", "Don't go to the bed."),
+        ("As I told the doctor on Monday, oh, hang on.", "stop"),
+        ("No, the other one.", "stop"),
+        ("Robot, no, the other one.", "no, the other one."),
+        ("Stop by the shelf.", None),
         ("Go to the sofa.", None),
         ("The robot should go to the sofa", None),
         ("Robots go to the sofa", None),
@@ -54,11 +61,11 @@ def test_while_it_speaks_only_stop_is_heard(ear):
     ear.grounded("ambiguous", QUESTION, 0)
     ear.speaking(QUESTION, 0)
     assert ear.command("the chair by the window", 1, 2) is None
-    assert ear.interrupts("the chair by stop") and not ear.interrupts("the chair by")
+    assert ear.interrupts("the chair by the stop", 1) and not ear.interrupts("the chair by", 1)
+    assert ear.interrupts("Do you mean the chair hang on", 1)
+    assert not ear.interrupts("No,", 1)  # it may be the start of an answer
     ear.fell_silent(4)
     assert ear.command("the chair by the window", 4.4, 6) == "the chair by the window"
-    ear.speaking("Stopping.", 10)
-    assert not ear.interrupts("Stop.")
 
 
 def test_a_reply_from_another_loudspeaker_is_not_obeyed():
@@ -67,3 +74,52 @@ def test_a_reply_from_another_loudspeaker_is_not_obeyed():
     for echo in (QUESTION, "Do you mean the chair by the window?", "Or the one by the desk."):
         assert ear.command(echo, 1, 3) is None
     assert ear.command("The one by the desk.", 4, 5) == "The one by the desk."
+
+
+NOT_STOPPED = "I could not stop: Nav2 does not answer. The robot is still moving."
+
+
+@pytest.mark.parametrize("wake", ["always", "never"])
+@pytest.mark.parametrize(
+    ("reply", "heard"),
+    [
+        ("Stopping.", "Stopping."),
+        ("Stopping.", "Stop in."),
+        ("I have stopped.", "I have stop."),
+        (NOT_STOPPED, NOT_STOPPED),
+        (NOT_STOPPED, "I couldn't stop."),
+        (NOT_STOPPED, "The robot is still moving."),
+    ],
+)
+def test_its_own_words_do_not_stop_it(wake, reply, heard):
+    ear = Listening(VoiceParameters(wake=wake))
+    ear.replied(reply, 0)
+    assert not ear.interrupts(heard, 1)
+    assert ear.command(heard, 1, 2) is None
+
+
+@pytest.mark.parametrize("own_loudspeaker", [True, False])
+@pytest.mark.parametrize(
+    ("reply", "heard"),
+    [
+        ("Stopping.", "Stop."),
+        ("I have stopped.", "I said stop!"),
+        ("OK, the door.", "OK, the door stop"),
+        ("OK, the sofa.", "No!"),
+        ("I do not know where I am.", "I do not want you to move"),
+        (NOT_STOPPED, "Stop the robot!"),
+        (NOT_STOPPED, "I could not stop, stop, Nav2 does not answer."),
+        (NOT_STOPPED, f"{NOT_STOPPED} Wait!"),
+    ],
+)
+def test_a_persons_stop_is_no_echo(ear, own_loudspeaker, reply, heard):
+    ear.replied(reply, 0)
+    if own_loudspeaker:
+        ear.speaking(reply, 0)
+    assert is_stop(ear.command(heard, 1, 2))
+
+
+def test_no_answers_an_open_question(ear):
+    ear.grounded("ambiguous", QUESTION, 0)
+    for answer in ("No.", "No, the one by the desk."):
+        assert ear.command(answer, 5, 6) == answer

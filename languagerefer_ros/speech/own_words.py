@@ -1,0 +1,71 @@
+"""Telling the robot's own words from a person's, in a transcript."""
+
+import re
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+
+from languagerefer_ros.words import plain_clauses, plain_words
+
+# Shares of words in common, from which a transcript repeats a reply.
+LIKE_A_CLAUSE, LIKE_THE_WHOLE = 0.7, 0.85
+# So many of a reply's words in a row are the robot's. A person may share fewer: "I do not ...".
+OWN_RUN = 4
+OWN_RUN_TO_STOP = 3  # enough where they end in "stop": "could not stop"
+_BREAK = ","
+_WHISPERS_SPELLINGS = {"couldnt": "could not", "cant": "cannot", "ive": "i have"}
+_MISHEARD_STOPPING = re.compile(r"\bstop (?:in|ing|ping|thing|being)\b(?= ,|$)")
+
+
+def repeats(heard: str, reply: str) -> bool:
+    """An answer repeats a question's words too, but not from the start of a clause."""
+    words = plain_words(heard).split()
+    clauses = [clause.split() for clause in plain_clauses(reply)]
+    for index, clause in enumerate(clauses):
+        if clause[:1] == words[:1]:
+            from_here = [word for later in clauses[index:] for word in later]
+            if _likeness(from_here[: max(len(words), len(clause))], words) > LIKE_A_CLAUSE:
+                return True
+    return _likeness(plain_words(reply).split(), words) > LIKE_THE_WHOLE
+
+
+def _likeness(first: list[str], second: list[str]) -> float:
+    return SequenceMatcher(None, first, second).ratio()
+
+
+def without_own_words(heard: str, replies: Iterable[str]) -> str:
+    """Plain words, with a comma for each word that is part of a reply.
+
+    A lone "stop" is always kept, whatever the robot has said.
+    """
+    tokens = _tokens(heard)
+    for reply in replies:
+        said = [token for token in _tokens(reply) if token != _BREAK]
+        if "stopping" in said:
+            tokens = _MISHEARD_STOPPING.sub("stopping", " ".join(tokens)).split()
+        for position in _own_positions(tokens, said):
+            tokens[position] = _BREAK
+    return " ".join(tokens)
+
+
+def _tokens(text: str) -> list[str]:
+    words = f" {_BREAK} ".join(plain_clauses(text)).split()
+    return [part for word in words for part in _WHISPERS_SPELLINGS.get(word, word).split()]
+
+
+def _own_positions(tokens: list[str], said: list[str]) -> list[int]:
+    positions = [index for index, token in enumerate(tokens) if token != _BREAK]
+    heard = [_as_heard(tokens[index]) for index in positions]
+    matcher = SequenceMatcher(None, heard, [_as_heard(word) for word in said], autojunk=False)
+    own = []
+    for first, _, size in matcher.get_matching_blocks():
+        run = heard[first : first + size]
+        is_whole_reply = size == len(said) and run != ["stop"]
+        leads_to_stop = size >= OWN_RUN_TO_STOP and run[-1] == "stop"
+        if size >= OWN_RUN or is_whole_reply or leads_to_stop:
+            own += positions[first : first + size]
+    return own
+
+
+def _as_heard(word: str) -> str:
+    """Whisper may lose the end of "stopped"."""
+    return "stop" if word == "stopped" else word
