@@ -4,13 +4,16 @@ Each scan with points becomes a map, turned by 30 degrees: a cell is occupied wh
 between 0.1 and 1.2 m above the floor, free within the scan's outline, and unknown outside it. The
 robot starts at the freest spot. Every object but walls, floors and ceilings is a target.
 
+Each target is asked for four times: with that map; with a young map, of one laser scan from the
+start; with no map; and with no map and neither walls nor floor among the objects.
+
 The check walks a disc over the map. It calls a target reachable if the disc can get within
 `NEAR` of its box, clear of all boxes, with no point of a wall in the line to the box's centre.
 """
 
 import math
 from argparse import ArgumentParser
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from dataclasses import replace
 
 import numpy as np
@@ -20,7 +23,7 @@ from languagerefer_ros.cli.arguments import DATA
 from languagerefer_ros.navigation.goal import UnreachableError, choose_goal
 from languagerefer_ros.parameters import NavigatorParameters
 from languagerefer_ros.scene.geometry import Array, turned
-from languagerefer_ros.scene.objects import Pose2D
+from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 from languagerefer_ros.scene.occupancy import OccupancyMap
 from languagerefer_ros.training.evaluation import Trial, moved
 from languagerefer_ros.training.rooms import Room, load_points, load_rooms
@@ -28,6 +31,7 @@ from languagerefer_ros.training.scenes import labelled_scene
 
 RADIUS, CELL, TURN, NEAR = NavigatorParameters.robot_radius, 0.05, math.radians(30), 1.2
 STRUCTURE = ("wall", "floor", "ceiling")
+RAYS, LASER_RANGE = 180, 4.0
 
 
 class Check:
@@ -38,7 +42,8 @@ class Check:
         low = turned(every[:, :2], TURN).min(axis=0) - 0.5
         shape = np.ceil((turned(every[:, :2], TURN).max(axis=0) + 0.5 - low) / CELL).astype(int)
         self.centres = turned((np.moveaxis(np.indices(shape), 0, -1) + 0.5) * CELL + low, -TURN)
-        cells = np.where(Delaunay(every[:, :2]).find_simplex(self.centres) >= 0, 0, -1)
+        self.outline = Delaunay(every[:, :2])
+        cells = np.where(self.outline.find_simplex(self.centres) >= 0, 0, -1)
         body = every[(every[:, 2] > room.floor_z + 0.1) & (every[:, 2] < room.floor_z + 1.2)]
         cells[tuple(((turned(body[:, :2], TURN) - low) / CELL).astype(int).T)] = 100
         self.map = OccupancyMap(cells.T.astype(np.int8), CELL, (low[0], low[1], 0.0))
@@ -51,6 +56,18 @@ class Check:
         ]
         walls = [cloud[:, :2] for index, cloud in clouds.items() if room.classes[index] == "wall"]
         self.walls = KDTree(np.concatenate([np.full((1, 2), 1e6), *walls]))
+
+    def young_map(self) -> OccupancyMap:
+        """Known only along each ray, up to the first cell that is not free."""
+        angles, steps = np.linspace(0, math.tau, RAYS), np.arange(0, LASER_RANGE, CELL / 2)
+        cells = np.full_like(self.map.cells, -1)
+        for direction in np.stack([np.cos(angles), np.sin(angles)], axis=1):
+            ray = turned(self.start, TURN) + steps[:, None] * direction
+            for column, row in ((ray - self.map.origin[:2]) / CELL).astype(int).tolist():
+                cells[row, column] = self.map.cells[row, column]
+                if cells[row, column] != 0:
+                    break
+        return replace(self.map, cells=cells)
 
     def gap(self, places: Array, index: int) -> Array:
         box = self.room.boxes[index]
@@ -80,7 +97,8 @@ class Check:
         dx, dy = self.room.boxes[target, :2] - place
         tests = {
             "not free": self.solid.query(place)[0] - CELL / 2 < RADIUS - 1e-6,
-            "not reachable": np.linalg.norm(self.reached - place, axis=1).min() > 1e-6,
+            "not reachable": np.linalg.norm(self.reached - place, axis=1).min() > CELL * 0.75,
+            "outside the scan": self.outline.find_simplex(place) < 0,
             "not facing": math.cos(goal.yaw - TURN - math.atan2(dy, dx)) < 0.99,
             "past wall points": self.wall_between(place, target),
         }
@@ -97,8 +115,8 @@ def _flood(open_cells: Array, start: tuple[int, int]) -> Array:
     return reached
 
 
-def measure(split: str, every: int = 1) -> Counter[str]:
-    counts: Counter[str] = Counter()
+def measure(split: str, every: int = 1) -> dict[str, Counter[str]]:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
     scans = [
         (room, clouds)
         for scan, room in load_rooms(DATA, split).items()
@@ -107,29 +125,42 @@ def measure(split: str, every: int = 1) -> Counter[str]:
     for room, clouds in scans[::every]:
         check = Check(room, clouds)
         scene = moved(labelled_scene(room, fronts=True), Trial(DATA, turn=TURN))
-        scene = replace(scene, robot=Pose2D(*turned(check.start, TURN)), map=check.map)
-        counts["scans"] += 1
-        for index in np.flatnonzero(~np.isin(room.classes, STRUCTURE)).tolist():
+        scene = replace(scene, robot=Pose2D(*turned(check.start, TURN)))
+        targets = np.flatnonzero(~np.isin(room.classes, STRUCTURE)).tolist()
+        settings = {
+            "map": replace(scene, map=check.map),
+            "young map": replace(scene, map=check.young_map()),
+            "no map": scene,
+            "no map, no walls": replace(scene, objects=[scene.objects[i] for i in targets]),
+        }
+        for index in targets:
             reachable = check.is_reachable(index)
-            counts.update(["targets"] + ["reachable"] * reachable)
-            try:
-                goal = choose_goal(scene, scene.objects[index]).pose
-            except UnreachableError:
-                continue
-            counts.update(
-                ["goals", *["reachable with a goal"] * reachable, *check.faults(goal, index)]
-            )
+            for name, setting in settings.items():
+                counts[name].update(_findings(check, setting, scene.objects[index], reachable))
     return counts
+
+
+def _findings(check: Check, scene: Scene, target: SceneObject, reachable: bool) -> list[str]:
+    findings = ["targets", "reachable"] if reachable else ["targets"]
+    try:
+        goal = choose_goal(scene, target)
+    except UnreachableError:
+        return findings
+    if reachable:
+        findings.append("reachable with a goal")
+    kind = "goals said to be unmapped" if goal.crosses_unknown else "goals"
+    faults = check.faults(goal.pose, int(target.id))
+    return [*findings, kind, *(f"{kind}: {fault}" for fault in faults)]
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--split", default="test")
-    counts = measure(parser.parse_args().split)
-    print(dict(counts))
-    print(
-        f"A goal for {counts['reachable with a goal'] / counts['reachable']:.1%} of the reachable."
-    )
+    for name, counts in measure(parser.parse_args().split).items():
+        share = counts["reachable with a goal"] / counts["reachable"]
+        print(f"{name}: a goal for {share:.1%} of the reachable")
+        for finding, count in sorted(counts.items()):
+            print(f"  {count:5} {finding}")
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ from languagerefer_ros.messages.inputs import detections_message, transform_mess
 from languagerefer_ros.messages.interfaces import read_scene
 from languagerefer_ros.messages.plain import to_ros
 from languagerefer_ros.navigation.goal import choose_goal
-from languagerefer_ros.navigation.space import Space, drawn, obstacles
+from languagerefer_ros.navigation.space import clearances, drawn, obstacles
 from languagerefer_ros.nodes.client import Client
 from languagerefer_ros.nodes.sandbox import private_namespace, private_ros, running
 from languagerefer_ros.nodes.subscriptions import LATCHED
@@ -48,7 +48,7 @@ def _commands(scene: Scene, texts: list[str]) -> list[str]:
 def _roomiest_place(room: Scene) -> Pose2D:
     centres = np.array([item.center[:2] for item in room.objects])
     grid = drawn(obstacles(room.objects, 0.0, 1.2), centres, 0.0, 0.0)
-    clearance = Space.of(grid, centres[0], 0.25).clearance
+    clearance = clearances(grid)
     return Pose2D(*grid.places(np.argwhere(clearance == clearance.max())[0]))
 
 

@@ -3,23 +3,33 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.limits import MAX_MAP_CELLS
-from languagerefer_ros.navigation.space import RESOLUTION, Space, drawn, obstacles
+from languagerefer_ros.navigation.candidates import Candidates, Surroundings, is_left_to_map
+from languagerefer_ros.navigation.space import (
+    RESOLUTION,
+    Space,
+    drawn,
+    obstacles,
+    rough_distance,
+    with_own_place_known,
+    with_unknown_open,
+)
 from languagerefer_ros.parameters import NavigatorParameters
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 from languagerefer_ros.scene.occupancy import INSCRIBED, OccupancyMap
 from languagerefer_ros.scene.room import floor_height
-from languagerefer_ros.scene.walls import Walls, is_in_wall
 
-EXTRA_REACH = 0.9  # metres beyond `goal_distance` that still count as being at the object
-WIGGLE_ROOM = 0.1
 JITTER = 0.02  # metres by which a box or a map may close in on a goal without blocking it
+MARGIN_GROWTH = 3  # how much farther each search for a way round looks than the one before
+MAX_DRAWN_MARGIN = 30.0  # metres; without a map, no longer way round is looked for
+MAX_DRAWN_CELLS = MAX_MAP_CELLS / 4
 
 
 class UnreachableError(InputError):
@@ -35,38 +45,92 @@ class Goal:
 def choose_goal(
     scene: Scene, target: SceneObject, parameters: NavigatorParameters | None = None
 ) -> Goal:
-    """A pose for `scene.robot`, by `scene.map`, or by the objects' footprints if there is none."""
+    """A pose for `scene.robot`, by `scene.map`, or by the objects' footprints if there is none.
+
+    Best is a known place with a known way to it, then one with an unknown way, and last an unknown
+    place that is likely to be indoors.
+    """
     parameters = parameters or NavigatorParameters()
     if scene.robot is None:
         raise UnreachableError("I do not know where I am")
-    start, radius = np.array([scene.robot.x, scene.robot.y]), parameters.robot_radius
-    reach = max(parameters.goal_distance, radius) + EXTRA_REACH
-    objects = [target, *(item for item in scene.objects if item.id != target.id)]
-    solids = _solids(scene, target, parameters)
-    around = [item for item in objects if _gap(item, target) < reach + radius + 2.0]
-    ends = np.concatenate([target.corners, start[None]])
+    start, solids = np.array([scene.robot.x, scene.robot.y]), _solids(scene, target, parameters)
+    surroundings = Surroundings(scene, target, solids, start, parameters)
+    ends, margin = np.concatenate([target.corners, start[None]]), surroundings.margin
 
-    # Most goals are found in the part of the map around the robot and the target.
-    margin, spots = reach + radius + 1.5, None
-    while True:
-        grid = _part_of_map(scene, solids, ends, margin, target.yaw)
-        space = Space.of(grid, start, radius)
-        if not space.reachable.any():
-            raise UnreachableError("I am not in free space on the map")
-        if spots is None:
-            spots = _spots(space, target, around, solids, scene.map is not None, reach, radius)
-        if not len(spots):
-            raise UnreachableError("there is no free space beside it")
-        reachable = spots[grid.at(space.reachable, spots)]
-        whole = grid.cells.size == scene.map.cells.size if scene.map else margin > 30
-        if len(reachable):
-            break
-        if whole or not space.reaches_edge(radius):
-            raise UnreachableError("no free path leads to it")
-        margin *= 3
-    clearance = space.clearance[tuple(grid.indices(reachable).T)]
-    x, y = reachable[_costs(reachable, clearance, target, start, parameters).round(6).argmin()]
-    return Goal(Pose2D(x, y, math.atan2(target.center[1] - y, target.center[0] - x)), False)
+    def known_part(margin: float) -> OccupancyMap:
+        if scene.map is None:
+            return _drawn_part(solids, ends, margin, target.yaw)
+        part = scene.map.around(ends, margin)
+        if not part.cells.size:
+            raise UnreachableError("it and I are off the map")
+        return with_own_place_known(part, start, parameters.robot_radius)
+
+    def open_part(margin: float) -> OccupancyMap:
+        return with_unknown_open(known_part(margin), solids)
+
+    known_ways = _Ways(known_part, scene.map, start, parameters.robot_radius, margin)
+    grid = known_ways.space.grid
+    tried = known = surroundings.known_candidates(grid)
+    if (place := known_ways.best_of(known)) is not None:
+        return Goal(_facing(target, place), crosses_unknown=False)
+    ways = known_ways
+    if scene.map is not None and scene.map.unknown.any():
+        ways = _Ways(open_part, scene.map, start, parameters.robot_radius, margin)
+        if (place := ways.best_of(known)) is None:
+            unknown = surroundings.unknown_candidates(grid)
+            place, tried = ways.best_of(unknown), unknown if len(unknown.places) else known
+        if place is not None:
+            return Goal(_facing(target, place), crosses_unknown=True)
+    if not ways.space.own_region:
+        raise UnreachableError("I am not in free space on the map")
+    if not len(tried.places):
+        raise UnreachableError("there is no free space beside it")
+    raise UnreachableError("no free path leads to it")
+
+
+class _Ways:
+    """Searches ever larger parts of the map, since most ways stay near the robot and the target."""
+
+    def __init__(
+        self,
+        part: Callable[[float], OccupancyMap],
+        whole: OccupancyMap | None,
+        start: Array,
+        radius: float,
+        margin: float,
+    ) -> None:
+        self._part, self._whole, self._start, self._margin = part, whole, start, margin
+        self.space = Space.of(part(margin), start, radius)
+
+    def best_of(self, candidates: Candidates) -> Array | None:
+        """The cheapest place that the robot can drive to."""
+        places = candidates.places
+        while not (reachable := self.space.reaches(places)).any():
+            if self._is_whole() or not self.space.may_reach_from_outside(places):
+                return None
+            self._margin *= MARGIN_GROWTH
+            self.space = Space.of(self._part(self._margin), self._start, self.space.radius)
+        # Rounded, so that a tie falls the same way on every machine.
+        best: Array = places[reachable][candidates.costs[reachable].round(6).argmin()]
+        return best
+
+    def _is_whole(self) -> bool:
+        if self._whole is None:
+            return self._margin > MAX_DRAWN_MARGIN
+        return self.space.grid.cells.size == self._whole.cells.size
+
+
+def _drawn_part(
+    solids: Sequence[SceneObject], ends: Array, margin: float, yaw: float
+) -> OccupancyMap:
+    if ((np.ptp(ends, axis=0).max() + 2 * margin) / RESOLUTION) ** 2 > MAX_DRAWN_CELLS:
+        raise UnreachableError("it is too far away to find a path without a map")
+    return drawn(solids, ends, margin, yaw)
+
+
+def _facing(target: SceneObject, place: Array) -> Pose2D:
+    x, y = place
+    return Pose2D(x, y, math.atan2(target.center[1] - y, target.center[0] - x))
 
 
 def is_blocked(
@@ -79,9 +143,9 @@ def is_blocked(
     parameters = parameters or NavigatorParameters()
     place, radius = np.array([goal_pose.x, goal_pose.y]), parameters.robot_radius
     for item in _solids(scene, target, parameters):
-        within_reach = math.dist(item.center[:2], place) < math.hypot(*item.size[:2]) / 2 + radius
-        left_to_the_map = scene.map is not None and item.name == "wall"
-        if within_reach and not left_to_the_map and item.distances(place) < radius - JITTER:
+        if rough_distance(item, (goal_pose.x, goal_pose.y)) > radius:
+            continue
+        if not is_left_to_map(item, scene) and item.distances(place) < radius - JITTER:
             return True
     return scene.map is not None and _is_taken(scene.map, place, scene.robot, radius)
 
@@ -108,88 +172,3 @@ def _solids(
     objects = [target, *(item for item in scene.objects if item.id != target.id)]
     floor_z = floor_height(np.array([item.bottom for item in objects]), scene.floor_z)
     return obstacles(objects, floor_z, parameters.robot_height)
-
-
-def _gap(item: SceneObject, other: SceneObject) -> float:
-    """At most the distance between their footprints."""
-    apart = math.dist(item.center[:2], other.center[:2])
-    return apart - (math.hypot(*item.size[:2]) + math.hypot(*other.size[:2])) / 2
-
-
-def _part_of_map(
-    scene: Scene, solids: list[SceneObject], ends: Array, margin: float, yaw: float
-) -> OccupancyMap:
-    if scene.map is None:
-        if (np.ptp(ends, axis=0).max() + 2 * margin) ** 2 > MAX_MAP_CELLS * RESOLUTION**2 / 4:
-            raise UnreachableError("it is too far away to find a path without a map")
-        return drawn(solids, ends, margin, yaw)
-    grid = scene.map.around(ends, margin)
-    if not grid.cells.size:
-        raise UnreachableError("it and I are off the map")
-    return grid
-
-
-def _spots(
-    space: Space,
-    target: SceneObject,
-    around: list[SceneObject],
-    solids: list[SceneObject],
-    mapped: bool,
-    reach: float,
-    radius: float,
-) -> Array:
-    """Places beside the target where the robot fits, with no wall between."""
-    grid = space.grid
-    indices, places = grid.near(target.corners, reach)
-    stride = max(1, round(RESOLUTION / grid.resolution))
-    distances, clearance = target.distances(places), space.clearance[tuple(indices.T)]
-    free = (
-        (indices % stride == 0).all(axis=1)
-        & (distances <= reach)
-        & (distances > 0)
-        & (clearance > radius / 2)
-    )
-    places, fits = places[free], ((clearance >= radius) & (distances >= radius + 0.05))[free]
-    walls = Walls(around, grid.around(target.corners, reach + 1.5) if mapped else None)
-    spots = places[_in_sight(places, target, walls) & fits]
-    # A map may show only a table's legs, so the goal also keeps clear of every box.
-    for item in solids:
-        if _gap(item, target) < reach + radius and not (mapped and item.name == "wall"):
-            spots = spots[item.distances(spots) >= radius]
-    return spots
-
-
-def _in_sight(places: Array, target: SceneObject, walls: Walls) -> Array:
-    """Which places are on the target's side of the walls.
-
-    Something on a wall may have its centre within that wall. Then its side is the one from which
-    a line of sight gets closest.
-    """
-    rays = target.center[:2] - places
-    lengths = np.hypot(*rays.T)[:, None]
-    if is_in_wall(target):  # a door may be reached from either side
-        to_face = -target.offsets(places)
-        share = 1 - 0.3 / np.hypot(*to_face.T).clip(min=0.3)
-        return ~walls.between(places, places + to_face * share[:, None])
-    for short in (0.0, 0.04, 0.08, 0.15, 0.25):
-        seen = ~walls.between(places, places + rays * (1 - short / lengths).clip(min=0))
-        if seen.sum() >= 10:
-            break
-    return seen
-
-
-def _costs(
-    spots: Array,
-    clearance: Array,
-    target: SceneObject,
-    start: Array,
-    parameters: NavigatorParameters,
-) -> Array:
-    from_edge, from_centre = target.offsets(spots) @ [1, 1j], (spots - target.center[:2]) @ [1, 1j]
-    costs: Array = np.abs(np.abs(from_edge) - parameters.goal_distance)
-    costs += 0.3 * np.abs(np.angle(from_centre / from_edge))  # the middle of a side
-    costs += 2.0 * (parameters.robot_radius + WIGGLE_ROOM - clearance).clip(min=0)
-    costs += 0.1 * np.hypot(*(spots - start).T)
-    if target.front_yaw is not None:
-        costs += 0.7 * np.abs(np.angle(from_centre * np.exp(-1j * target.front_yaw)))
-    return costs

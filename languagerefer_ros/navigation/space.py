@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import ndimage
@@ -16,6 +16,9 @@ from languagerefer_ros.scene.walls import is_wall
 
 RESOLUTION = 0.05  # of the grid drawn where there is no map
 STEP = 0.06  # metres; the robot rolls over anything lower
+BACK_OUT = 0.3  # metres beyond its radius that a robot parked too close may go to get clear
+_BACK_OUT_SAMPLES = 48
+_HALF_A_CELL = 0.51  # a little over, so that the thinnest box leaves a trace
 _OPEN = frozenset({"doorframe", "doorway", "floor mat", "mat", "rug", "carpet"})
 
 
@@ -35,48 +38,113 @@ def drawn(objects: Sequence[SceneObject], places: Array, margin: float, yaw: flo
     low, high = local.min(axis=0) - margin, local.max(axis=0) + margin
     shape = np.ceil((high - low) / RESOLUTION).astype(int)[::-1]
     x, y = turned(low, yaw)
-    grid = OccupancyMap(np.zeros(shape, np.int8), RESOLUTION, (x, y, yaw), LETHAL)
+    empty = OccupancyMap(np.zeros(shape, np.int8), RESOLUTION, (x, y, yaw), LETHAL)
+    return replace(empty, cells=np.where(_covered(empty, objects), LETHAL, empty.cells))
+
+
+def with_unknown_open(grid: OccupancyMap, objects: Sequence[SceneObject]) -> OccupancyMap:
+    """The map with its unknown cells free, except for those under these objects."""
+    cells = grid.cells.clip(min=0)
+    cells[grid.unknown & _covered(grid, objects)] = LETHAL
+    return replace(grid, cells=cells, occupied_from=grid.threshold)
+
+
+def with_own_place_known(grid: OccupancyMap, start: Array, radius: float) -> OccupancyMap:
+    """No sensor sees the floor under the robot, but it is free."""
+    if not grid.unknown[grid.window(start[None], radius)].any():
+        return grid
+    indices, places = grid.near(start[None], radius + grid.resolution)
+    under = tuple(indices[np.hypot(*(places - start).T) <= radius + 2 * grid.resolution].T)
+    cells = grid.cells.copy()
+    cells[under] = cells[under].clip(min=0)
+    return replace(grid, cells=cells, occupied_from=grid.threshold)
+
+
+def _covered(grid: OccupancyMap, objects: Sequence[SceneObject]) -> Array:
+    covered = np.zeros(grid.cells.shape, bool)
+    middle = grid.places(np.array(covered.shape) / 2)
+    half_diagonal = math.hypot(*covered.shape) * grid.resolution / 2
     for item in objects:
-        indices, centres = grid.near(item.corners, RESOLUTION)
-        grid.cells[tuple(indices[item.distances(centres) <= RESOLUTION * 0.51].T)] = LETHAL
-    return grid
+        if rough_distance(item, middle) <= half_diagonal + 2 * grid.resolution:
+            indices, centres = grid.near(item.corners, grid.resolution)
+            inside = item.distances(centres) <= grid.resolution * _HALF_A_CELL
+            covered[tuple(indices[inside].T)] = True
+    return covered
+
+
+def rough_distance(item: SceneObject, place: Sequence[float] | Array) -> float:
+    """At most the distance from a place to the footprint, and quick to work out."""
+    x, y, _ = item.center
+    return math.hypot(x - place[0], y - place[1]) - math.hypot(item.size[0], item.size[1]) / 2
+
+
+def clearances(grid: OccupancyMap) -> Array:
+    """Metres from each cell's centre to the edge of what is occupied, unknown or off the map."""
+    free = np.pad(~(grid.occupied | grid.unknown), 1)
+    cells_away: Array = ndimage.distance_transform_edt(free)[1:-1, 1:-1]
+    return (cells_away - 0.5) * grid.resolution
 
 
 @dataclass(frozen=True)
 class Space:
+    """The robot's configuration space. Unknown cells are closed to it."""
+
     grid: OccupancyMap
-    clearance: Array  # metres from each cell's centre to the edge of what is occupied or unknown
-    reachable: Array
+    radius: float
+    regions: Array  # cells with one number above zero are connected; the robot fits in no others
+    own_region: int  # zero if the robot is in none
 
     @classmethod
     def of(cls, grid: OccupancyMap, start: Array, radius: float) -> Space:
-        solid = grid.occupied | (grid.cells < 0)
-        # Beyond the edge nothing is known either.
-        cells_away = ndimage.distance_transform_edt(np.pad(~solid, 1))[1:-1, 1:-1]
-        clearance = (cells_away - 0.5) * grid.resolution
-        fits = (clearance >= radius) & (grid.cells < INSCRIBED)
-        regions, _ = ndimage.label(fits)
-        region = _starting_region(grid, regions, start, radius)
-        return cls(grid, clearance, fits & (regions == region))
+        too_near = _dilated(grid.occupied | grid.unknown, radius / grid.resolution + 0.5)
+        regions, _ = ndimage.label(~too_near & (grid.cells < INSCRIBED))
+        return cls(grid, radius, regions, _starting_region(grid, regions, start, radius))
 
-    def reaches_edge(self, radius: float) -> bool:
-        """Whether a way round might lie outside this part of the map."""
-        rim = math.ceil(radius / self.grid.resolution) + 2
-        return bool(self.reachable.sum() > self.reachable[rim:-rim, rim:-rim].sum())
+    def reaches(self, places: Array) -> Array:
+        return (self.grid.at(self.regions, places) == self.own_region) & (self.own_region > 0)
+
+    def may_reach_from_outside(self, places: Array) -> bool:
+        """Whether a way to any of the places might lead round outside this part of the map."""
+        width = math.ceil(self.radius / self.grid.resolution) + 2
+        regions = self.regions
+        rims = regions[:width], regions[-width:], regions[:, :width], regions[:, -width:]
+        at_rim = np.unique(np.concatenate([rim[rim > 0] for rim in rims]))
+        theirs = self.grid.at(regions, places)
+        return self.own_region in at_rim and bool(np.isin(theirs, at_rim).any())
+
+
+def _dilated(cells: Array, radius: float) -> Array:
+    """What is nearer than `radius` cells to a true cell, or to the outside of the array.
+
+    The disc is laid down row by row, which is many times faster than a distance transform.
+    """
+    reach, (height, width) = math.ceil(radius) - 1, cells.shape
+    padded = np.pad(cells, reach, constant_values=True)
+    widened, half_width = padded[:, reach : reach + width].copy(), 0
+    dilated = np.zeros_like(cells)
+    for row in range(reach, -1, -1):
+        while math.hypot(row, half_width + 1) < radius:
+            half_width += 1
+            for shift in (reach - half_width, reach + half_width):
+                widened |= padded[:, shift : shift + width]
+        for shift in (reach - row, reach + row):
+            dilated |= widened[shift : shift + height]
+    return dilated
 
 
 def _starting_region(grid: OccupancyMap, regions: Array, start: Array, radius: float) -> int:
     """A robot that is parked too close to something first backs out, though not through it."""
-    indices, places = grid.near(start[None], radius + 0.3)
+    if under := int(grid.at(regions, start)):
+        return under
+    indices, places = grid.near(start[None], radius + BACK_OUT)
     found = regions[tuple(indices.T)]
-    if (under := found[(indices == grid.indices(start)).all(axis=1)]).any():
-        return int(under[0])
     places, found = places[found > 0], found[found > 0]
     if not len(found):
         return 0
     distances = np.hypot(*(places - start).T)
-    crossed = grid.at(grid.occupied, np.linspace(np.broadcast_to(start, places.shape), places, 48))
+    ways = np.linspace(np.broadcast_to(start, places.shape), places, _BACK_OUT_SAMPLES)
+    crossed = grid.at(grid.occupied, ways)
     # Cells under the robot itself are its own trace, or the box of a table that it is under.
     blocked = (crossed & ~np.logical_and.accumulate(crossed)).any(axis=0)
-    distances[blocked | (distances > radius + 0.3)] = np.inf
+    distances[blocked | (distances > radius + BACK_OUT)] = np.inf
     return int(found[distances.argmin()]) if np.isfinite(distances.min()) else 0

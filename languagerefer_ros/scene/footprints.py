@@ -17,8 +17,8 @@ class Footprints:
 
     def centre_lines(self) -> Array:
         """Along each one's longer side: objects x 2 ends x 2."""
-        longer = self._halves[:, :1] > self._halves[:, 1:]
-        half = turned(self._halves * np.hstack([longer, ~longer]), self._yaws)
+        longer_in_x = self._halves[:, :1] > self._halves[:, 1:]
+        half = turned(np.where(np.hstack([longer_in_x, ~longer_in_x]), self._halves, 0), self._yaws)
         return np.stack([self._centres + half, self._centres - half], axis=1)
 
     def near(self, places: Array, margins: float | Array) -> tuple[Array, Array, Array]:

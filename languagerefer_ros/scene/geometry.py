@@ -18,6 +18,12 @@ def wrap(angle: float) -> float:
     return math.remainder(angle, math.tau)
 
 
+def angles_between(vectors: Array, others: Array) -> Array:
+    """From 0 to pi, between each of N x 2 vectors and its other, or one other for all."""
+    (x, y), (other_x, other_y) = vectors.T, others.T
+    return np.abs(np.arctan2(x * other_y - y * other_x, x * other_x + y * other_y))
+
+
 def turned(points: Array, yaw: float | Array) -> Array:
     """`points` turned about the z axis. Columns after x and y are kept."""
     cos, sin = np.cos(yaw), np.sin(yaw)

@@ -11,6 +11,9 @@ from languagerefer_ros.scene.geometry import Array, turned
 
 INSCRIBED, LETHAL = 99, 100
 LIKELY_OCCUPIED = 50
+_INFLATED_TO_BARE = 5  # in a costmap, inscribed cells line nearly every edge of an obstacle
+_LINES_AT_ONCE = 500
+_SAMPLES_PER_CELL = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,14 +30,20 @@ class OccupancyMap:
         """The lowest value that is an obstacle. A costmap's lower values only mark nearness."""
         if self.occupied_from is not None:
             return self.occupied_from
+        if not (self.cells == INSCRIBED).any():
+            return LIKELY_OCCUPIED
         lethal, cheap = self.cells == LETHAL, (self.cells >= 0) & (self.cells < INSCRIBED)
         bare = np.count_nonzero(lethal[1:] & cheap[:-1]) + np.count_nonzero(lethal[:-1] & cheap[1:])
         inflated = np.count_nonzero(lethal[1:] & (self.cells[:-1] == INSCRIBED))
-        return LETHAL if inflated > 5 * bare else LIKELY_OCCUPIED
+        return LETHAL if inflated > _INFLATED_TO_BARE * bare else LIKELY_OCCUPIED
 
     @cached_property
     def occupied(self) -> Array:
         return self.cells >= self.threshold
+
+    @cached_property
+    def unknown(self) -> Array:
+        return self.cells < 0
 
     def indices(self, xy: Array) -> Array:
         """Row and column of each place, which may lie off the map."""
@@ -49,26 +58,28 @@ class OccupancyMap:
         return turned(local, self.origin[2]) + self.origin[:2]
 
     def at(self, layer: Array, xy: Array) -> Array:
-        """Values at each place of a boolean array of the map's shape. Off the map, False."""
+        """Values at each place of an array of the map's shape. Off the map, zero or False."""
         indices = self.indices(xy)
         nearest = indices.clip(0, np.array(layer.shape) - 1)
-        return layer[nearest[..., 0], nearest[..., 1]] & (indices == nearest).all(axis=-1)
+        on_map = (indices == nearest).all(axis=-1)
+        return np.where(on_map, layer[nearest[..., 0], nearest[..., 1]], layer.dtype.type(0))
 
-    def crosses(self, layer: Array, starts: Array, ends: Array) -> Array:
-        """Whether each line from N x 2 starts to their ends meets a true cell of `layer`."""
+    def highest_along(self, layer: Array, starts: Array, ends: Array) -> Array:
+        """The greatest value of `layer` on each line from N x 2 starts to their ends."""
+        padded = np.pad(layer, 1)  # lines that leave the map run along this empty border
         first, last = (self._in_cells(xy).T.astype(np.float32) + 1 for xy in (starts, ends))
-        padded, lengths = np.pad(layer, 1), np.hypot(*(last - first))
-        met = np.zeros(len(starts), bool)
-        for lines in np.array_split(lengths.argsort(), len(starts) // 500 + 1):
-            shares = np.linspace(
-                0, 1, int(lengths[lines].max(initial=0) * 1.5) + 2, dtype=np.float32
-            )
+        lengths = np.hypot(*(last - first))
+        highest = np.zeros(len(starts), layer.dtype)
+        # Lines of about one length share their number of samples.
+        for lines in np.array_split(lengths.argsort(), len(starts) // _LINES_AT_ONCE + 1):
+            samples = int(lengths[lines].max(initial=0) * _SAMPLES_PER_CELL) + 2
+            shares = np.linspace(0, 1, samples, dtype=np.float32)
             rows, columns = (
                 (a[lines] + shares[:, None] * (b - a)[lines]).clip(0, size - 1).astype(np.int32)
                 for a, b, size in zip(first, last, padded.shape, strict=True)
             )
-            met[lines] = padded.take(rows * padded.shape[1] + columns).any(axis=0)
-        return met
+            highest[lines] = padded.take(rows * padded.shape[1] + columns).max(axis=0)
+        return highest
 
     def window(self, xy: Array, margin: float) -> tuple[slice, slice]:
         """Rows and columns within `margin` metres of the rectangle around these places."""

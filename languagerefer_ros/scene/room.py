@@ -13,6 +13,18 @@ from languagerefer_ros.scene.objects import SceneObject
 
 MIN_SIZE = 0.01  # metres; a flat thing still has a logarithm
 MIN_POINTS = 16  # fewer say nothing about shape
+LOWEST_SHARE = 0.1  # the quantile of the objects' undersides that is taken for the floor
+LEVEL = 0.1  # metres within which two heights are one level
+MAX_BASE_HEIGHT = 2.0  # metres above the floor; a lower floor is another storey's
+MIN_STOREY = 2.45  # metres from one floor to the next, and above most that hangs from a ceiling
+LOW_BASE = 0.3  # metres; a base this near z = 0 is most likely that of a wheeled robot
+FEW_OBJECTS = 8
+MAX_FURNITURE_HEIGHT = 2.0
+_ASKEW = 0.2  # the sine of twice the angle (6 degrees) past which a box is off the room's axes
+_OUTLINE_POINTS = 256
+_BOX_PADDING = 0.05  # metres, so that a flat thing has an area
+_SEARCH_DEGREES = (3.0, 0.25)  # the steps of the coarse and the fine search for the heading
+_SEARCH_STEPS = np.array(sorted(range(-15, 16), key=abs))  # on a tie, the least turn wins
 
 
 @dataclass(frozen=True)
@@ -39,7 +51,7 @@ class RoomFrame:
         sizes = np.array([cos * length + sin * width, sin * length + cos * width, boxes[:, 5]]).T
         centres = self.points(boxes[:, :3])
         # A box drawn along other axes grows when it is turned. The points do not.
-        for row in np.flatnonzero(2 * cos * sin > 0.2).tolist():
+        for row in np.flatnonzero(np.abs(np.sin(2 * turns)) > _ASKEW).tolist():
             if (points := objects[row].points) is not None:
                 low, high = extremes(self.points(points[:, :3])[:, :2])
                 centres[row, :2], sizes[row, :2] = (low + high) / 2, high - low
@@ -49,7 +61,7 @@ class RoomFrame:
 def outline(item: SceneObject) -> Array:
     """What best shows how an object is turned: its points from above, or else its box."""
     if item.points is not None and len(item.points) >= MIN_POINTS:
-        return evenly(item.points, 256)[:, :2]
+        return evenly(item.points, _OUTLINE_POINTS)[:, :2]
     return item.corners
 
 
@@ -58,13 +70,13 @@ def room_heading(outlines: Sequence[Array]) -> float:
     x, y = np.concatenate([points - points[0] for points in outlines]).T.copy()
     starts = np.cumsum([0, *(len(points) for points in outlines[:-1])])
     best = 0.0
-    for step in np.radians([3.0, 0.25]):
-        angles = best + step * np.array(sorted(range(-15, 16), key=abs))
+    for step in np.radians(_SEARCH_DEGREES):
+        angles = best + step * _SEARCH_STEPS
         area = np.ones((len(angles), len(outlines)))
         for axis in (angles[:, None], angles[:, None] + math.pi / 2):
             along = np.cos(axis) * x + np.sin(axis) * y
             high, low = (edge.reduceat(along, starts, axis=1) for edge in (np.maximum, np.minimum))
-            area *= high - low + 0.05
+            area *= high - low + _BOX_PADDING
         # The root keeps one large, skewed thing from outvoting the rest.
         best = angles[np.sqrt(area).sum(axis=1).round(9).argmin()]
     return math.remainder(best, math.pi / 2)
@@ -77,13 +89,32 @@ def footprint(boxes: Array) -> tuple[Array, Array]:
     return (low + high) / 2, high - low
 
 
-def floor_height(bottoms: Array, expected: float | None = None) -> float:
+def floor_height(bottoms: Array, base_z: float | None = None) -> float:
     """The level that the lowest objects stand on.
 
-    `expected` (the robot's base, which may ride a little high) decides where nothing that stands
-    on the floor has been seen. A handful of objects just above zero are taken to be on furniture.
+    The robot's base is on the floor or above it, so `base_z` picks the storey, and decides where
+    nothing has been seen that stands as low. Without it, a handful of objects just above zero are
+    taken to be on furniture.
     """
-    lowest = float(np.quantile(bottoms, 0.1))
-    if expected is None:
-        return 0.0 if len(bottoms) < 8 and 0 < lowest < 2 else lowest
-    return lowest if expected - 0.6 < lowest < expected + 0.1 else expected
+    lowest = float(np.quantile(bottoms, LOWEST_SHARE))
+    if base_z is None:
+        on_furniture = len(bottoms) < FEW_OBJECTS and 0 < lowest < MAX_FURNITURE_HEIGHT
+        return 0.0 if on_furniture else lowest
+    standing = _standing(bottoms, base_z)
+    if not len(standing):
+        return base_z
+    level = float(np.quantile(standing, LOWEST_SHARE))
+    # The models were trained on `lowest`. It is too high where most things hang or lie on others.
+    return lowest if abs(lowest - level) < LEVEL / 2 else level
+
+
+def _standing(bottoms: Array, base_z: float) -> Array:
+    """Those undersides that may be on the robot's own floor."""
+    bottoms = bottoms[bottoms < base_z + LEVEL]
+    while len(bottoms) and (floor := np.quantile(bottoms, LOWEST_SHARE)) < base_z - MAX_BASE_HEIGHT:
+        bottoms = bottoms[bottoms > floor + MIN_STOREY]
+    bottoms = bottoms[bottoms > base_z - MAX_BASE_HEIGHT]
+    by_base = bottoms[bottoms > base_z - LOW_BASE]
+    # One box below the floor that all others share with the base is a reflection or a stairwell.
+    is_one_stray = abs(base_z) < LOW_BASE and len(by_base) == len(bottoms) - 1 and len(by_base) > 1
+    return by_base if is_one_stray else bottoms

@@ -16,8 +16,13 @@ MAX_THICKNESS = 0.7  # a thicker "wall" is a box around a corner, and says littl
 MIN_HEIGHT = 0.8  # a lower one is a beam or a ledge
 MIN_LENGTH = 2.0  # a shorter blot on the map is furniture that was not detected
 _IN_WALLS = frozenset({"door", "doors", "doorframe", "doorway", "window"})
+MIN_RUN = 0.5  # metres of bare wall from which a straight line is continued behind furniture
+BOX_ERROR = 0.05  # metres, besides one cell, by which furniture on a map may outgrow its box
 _LINES_AT_ONCE, _DISTRICT = 1024, 8.0  # lines that start in one square meet the same few walls
 _TOUCHING = np.ones((3, 3), bool)
+_SAME_ROW = np.array([[0, 0, 0], [1, 1, 1], [0, 0, 0]], bool)
+_CELLS_FOR_HEADING = 4000
+_COARSE_DEGREES, _COARSE_CELLS = 5, 4  # the steps of the first search for the walls' heading
 
 
 def is_wall(item: SceneObject) -> bool:
@@ -47,7 +52,8 @@ class Walls:
             rows = order[first : first + _LINES_AT_ONCE]
             blocked[rows[self._crossed(starts[rows], ends[rows])]] = True
         if self._grid and self._cells.any():
-            blocked[~blocked] = self._grid.crosses(self._cells, starts[~blocked], ends[~blocked])
+            clear = ~blocked
+            blocked[clear] = self._grid.highest_along(self._cells, starts[clear], ends[clear])
         return blocked
 
     def _crossed(self, starts: Array, ends: Array) -> Array:
@@ -67,54 +73,85 @@ class Walls:
 def _wall_cells(grid: OccupancyMap, objects: Sequence[SceneObject]) -> Array:
     """Long stretches of occupied cells that no furniture explains, continued behind furniture."""
     furniture = [o for o in objects if o.name not in STRUCTURE_LABELS and not is_in_wall(o)]
-    bare, indices = grid.occupied.copy(), np.argwhere(grid.occupied)
-    _, furnished, _ = Footprints(furniture).near(grid.places(indices), 0.05 + grid.resolution)
-    bare[tuple(indices[furnished].T)] = False
-    walls = bare & _long(grid.occupied, grid.resolution)
-    if not walls.any():
-        return walls
-    rim = grid.occupied & ~ndimage.binary_erosion(grid.occupied, _TOUCHING, border_value=1)
-    walls |= _straight_runs(rim, walls, grid.resolution)
-    # A line of sight must not slip between two cells that touch at their corners.
-    walls[:-1, 1:] |= walls[:-1, :-1] & walls[1:, 1:]
-    walls[:-1, :-1] |= walls[:-1, 1:] & walls[1:, :-1]
-    return walls
+    bare = np.isinf(furniture_distances(grid, furniture))
+    walls = bare & (blot_lengths(grid.occupied, grid.resolution) >= MIN_LENGTH)
+    return sealed(walls | StraightRuns(grid, walls).through(walls, MIN_RUN))
 
 
-def _long(cells: Array, resolution: float) -> Array:
+def furniture_distances(grid: OccupancyMap, furniture: Sequence[SceneObject]) -> Array:
+    """Metres from each occupied cell to the box that explains it, and infinity if none does."""
+    distances, indices = np.full(grid.cells.shape, np.inf, np.float32), np.argwhere(grid.occupied)
+    _, rows, found = Footprints(furniture).near(grid.places(indices), BOX_ERROR + grid.resolution)
+    farthest_first = np.argsort(-found)  # of several values for one cell, the last one stays
+    distances[tuple(indices[rows[farthest_first]].T)] = found[farthest_first]
+    return distances
+
+
+def blot_lengths(cells: Array, resolution: float) -> Array:
+    """For each true cell, the extent in metres of its connected component. Zero elsewhere."""
     blots, _ = ndimage.label(cells, _TOUCHING)
     lengths = [max(axis.stop - axis.start for axis in box) for box in ndimage.find_objects(blots)]
-    return (np.array([0, *lengths]) * resolution >= MIN_LENGTH)[blots]
+    return (np.array([0, *lengths], np.float32) * resolution)[blots]
 
 
-def _straight_runs(cells: Array, walls: Array, resolution: float) -> Array:
-    """Those of `cells` that lie in one straight line with half a metre of `walls`."""
-    indices = np.argwhere(cells)
-    certain, runs = walls[cells], np.zeros_like(cells)
-    if not certain.any():
-        return runs
-    sample, angles = evenly(indices[certain], 4000), np.radians(np.arange(90))
-    coarse = angles[::5][_sharpness(sample, angles[::5], 4).argmax()]
-    angles = coarse + np.radians(np.arange(-5, 6))
-    sharpness = _sharpness(sample, angles, 1)
-    for along, across in (bins := _binned(indices, angles[np.argmax(sharpness)]).T, bins[::-1]):
-        line = np.zeros((across.max() + 1, along.max() + 1), bool)
-        line[across, along] = True
-        # Widened by a cell, since a wall that is not along the grid is a staircase.
-        line = ndimage.binary_dilation(line, np.ones((2, 2), bool)) | line
-        run = ndimage.label(line, [[0, 0, 0], [1, 1, 1], [0, 0, 0]])[0][across, along]
-        runs[tuple(indices[np.bincount(run, certain)[run] * resolution >= 0.5].T)] = True
+def sealed(cells: Array) -> Array:
+    """Filled in where two cells touch only at their corners, so that no line slips between."""
+    cells = cells.copy()
+    cells[:-1, 1:] |= cells[:-1, :-1] & cells[1:, 1:]
+    cells[:-1, :-1] |= cells[:-1, 1:] & cells[1:, :-1]
+    return cells
+
+
+class StraightRuns:
+    """The edges of what is occupied, cut into straight runs along and across the `walls`."""
+
+    def __init__(self, grid: OccupancyMap, walls: Array) -> None:
+        self._resolution = grid.resolution
+        self._edges = np.zeros_like(walls)
+        self._runs: list[Array] = []  # for each of the two directions, each edge cell's run
+        if walls.any():
+            inner = ndimage.binary_erosion(grid.occupied, _TOUCHING, border_value=1)
+            self._edges = grid.occupied & ~inner
+        if (self._edges & walls).any():
+            heading = _heading(evenly(np.argwhere(self._edges & walls), _CELLS_FOR_HEADING))
+            aligned = turned(np.argwhere(self._edges), -heading)
+            first, second = np.rint(aligned - aligned.min(axis=0)).astype(int).T
+            self._runs = [_row_runs(first, second), _row_runs(second, first)]
+
+    def through(self, walls: Array, min_length: float) -> Array:
+        """The cells of every run that holds at least `min_length` metres of `walls`."""
+        is_wall_cell = walls[self._edges]
+        in_line = np.zeros_like(is_wall_cell)
+        for runs in self._runs:
+            lengths = np.bincount(runs, weights=is_wall_cell) * self._resolution
+            in_line |= lengths[runs] >= min_length
+        cells = np.zeros_like(walls)
+        cells[self._edges] = in_line
+        return cells
+
+
+def _row_runs(rows: Array, columns: Array) -> Array:
+    """For each cell, the number of its unbroken run within a row."""
+    image = np.zeros((rows.max() + 1, columns.max() + 1), bool)
+    image[rows, columns] = True
+    # Widened by a cell, since a wall that is not along the grid is a staircase.
+    image[:-1] |= image[1:]
+    image[:, :-1] |= image[:, 1:]
+    runs: Array = ndimage.label(image, _SAME_ROW)[0][rows, columns]
     return runs
 
 
-def _sharpness(indices: Array, angles: Array, cell: int) -> Array:
-    """For each angle, how much the cells crowd into rows and columns."""
-    turns = np.exp(1j * np.concatenate([angles, angles + np.pi / 2]))
-    along = (turns[:, None] * (indices @ [1, 1j] / cell)).real
+def _heading(indices: Array) -> float:
+    """The angle of the axes along which these cells line up best, to the degree."""
+    angles = np.radians(np.arange(0, 90, _COARSE_DEGREES))
+    coarse = angles[_alignment(indices / _COARSE_CELLS, angles).argmax()]
+    angles = coarse + np.radians(np.arange(-_COARSE_DEGREES, _COARSE_DEGREES + 1))
+    return float(angles[_alignment(indices, angles).argmax()])
+
+
+def _alignment(points: Array, angles: Array) -> Array:
+    """For each angle, the sum of squared counts in the Hough bins along it and across it."""
+    both = np.concatenate([angles, angles + np.pi / 2])
+    along = np.stack([np.cos(both), np.sin(both)], axis=1) @ points.T
     bins = np.rint(along - along.min(axis=1, keepdims=True)).astype(int)
     return np.array([(np.bincount(row) ** 2).sum() for row in bins]).reshape(2, -1).sum(axis=0)
-
-
-def _binned(indices: Array, angle: float) -> Array:
-    points = turned(indices, angle)
-    return np.rint(points - points.min(axis=0)).astype(int)

@@ -1,0 +1,186 @@
+"""The places beside a target where the robot could stand, and how good each one is."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from languagerefer_ros.navigation import indoors
+from languagerefer_ros.navigation.sight import Obstruction, Sight
+from languagerefer_ros.navigation.space import (
+    RESOLUTION,
+    clearances,
+    rough_distance,
+    with_unknown_open,
+)
+from languagerefer_ros.parameters import NavigatorParameters
+from languagerefer_ros.scene.geometry import Array, angles_between
+from languagerefer_ros.scene.objects import STRUCTURE_LABELS, Scene, SceneObject
+from languagerefer_ros.scene.occupancy import OccupancyMap
+
+EXTRA_REACH = 0.9  # metres beyond `goal_distance` that still count as being at the object
+MIN_GAP = 0.05  # metres between the robot and the target
+WIGGLE_ROOM = 0.1  # metres around the robot that are better left free
+CONTEXT = 1.5  # metres of the map beyond the farthest candidate that show what is a wall
+ROOM_RANGE = 8.0  # metres from the target within which objects outline its room
+MIN_OUTLINE_OBJECTS = 5  # fewer outline no room
+HULL_TOLERANCE = 0.1  # metres
+
+# A cost of 1 is as bad as standing a metre off `goal_distance`. The weights were set by hand.
+OFF_MIDDLE_COST = 0.3  # a radian away from the middle of one of the target's sides
+OFF_FRONT_COST = 0.7  # a radian away from its front
+TIGHTNESS_COST = 2.0  # a metre of wiggle room that is missing
+TRAVEL_COST = 0.1  # a metre from the robot
+OUTSIDE_COST = 5.0  # a metre outside all that has been seen
+UNKNOWN_COST = 1.0  # for a place whose own cell is unknown
+OBSTRUCTION_COSTS = {  # all but the fringe outweigh standing at the target's back
+    Obstruction.NONE: 0.0,
+    Obstruction.FRINGE: 0.4,
+    Obstruction.CLUTTER: 2.5,
+    Obstruction.SHORT_WALL: 3.0,
+    Obstruction.WALL: math.inf,
+}
+
+
+@dataclass(frozen=True)
+class Candidates:
+    places: Array  # N x 2
+    costs: Array
+
+    def where(self, keep: Array) -> Candidates:
+        return Candidates(self.places[keep], self.costs[keep])
+
+    def plus(self, costs: Array) -> Candidates:
+        return Candidates(self.places, self.costs + costs)
+
+
+def is_left_to_map(item: SceneObject, scene: Scene) -> bool:
+    """A wall's box takes in its doorways, which a map shows."""
+    return scene.map is not None and item.name == "wall"
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    scene: Scene
+    target: SceneObject
+    solids: Sequence[SceneObject]
+    start: Array  # where the robot is
+    parameters: NavigatorParameters
+
+    @property
+    def reach(self) -> float:
+        """Metres from the target's box to the farthest candidate."""
+        return max(self.parameters.goal_distance, self.parameters.robot_radius) + EXTRA_REACH
+
+    @property
+    def margin(self) -> float:
+        """Metres around the target that a grid must cover."""
+        return self.reach + self.parameters.robot_radius + CONTEXT
+
+    def known_candidates(self, grid: OccupancyMap) -> Candidates:
+        """Those in the free cells of the map, or of the grid that is drawn in its place."""
+        places, clearance = self._free_places(grid)
+        seen, obstructions = self._sight.from_known(places)
+        found = self._fitting(places[seen], clearance[seen], obstructions[seen])
+        return self._likely_indoors(found) if self.scene.map is None else found
+
+    def unknown_candidates(self, grid: OccupancyMap) -> Candidates:
+        """Those that may reach into unknown cells, on the near side of all that has been seen."""
+        grid = grid.around(np.vstack([self.target.corners, self.start]), self.margin)
+        places, clearance = self._free_places(with_unknown_open(grid, self._nearby_solids))
+        seen, obstructions = self._sight.from_unknown(places)
+        found = self._fitting(places[seen], clearance[seen], obstructions[seen])
+        free = np.vstack([indoors.free_edge(grid), self.start])
+        corners = [item.corners for item in self._room]
+        radius = self.parameters.robot_radius
+        outside = indoors.outside_hull(
+            found.places, np.vstack([free, *corners]), self.start, radius
+        )
+        is_free = ~grid.at(grid.unknown, found.places)
+        is_plausible = (
+            (outside <= HULL_TOLERANCE)
+            & indoors.in_view_of(found.places, free, grid)
+            & ~indoors.behind_outer_walls(found.places, self._room, self.target, self.start)
+        )
+        return found.plus(np.where(is_free, 0, UNKNOWN_COST)).where(is_free | is_plausible)
+
+    def _likely_indoors(self, found: Candidates) -> Candidates:
+        """Without a map, the objects alone say where the room ends."""
+        found = found.where(
+            ~indoors.behind_outer_walls(found.places, self._room, self.target, self.start)
+        )
+        if len(self._room) < MIN_OUTLINE_OBJECTS:
+            return found
+        corners, radius = [item.corners for item in self._room], self.parameters.robot_radius
+        outside = indoors.outside_hull(found.places, np.vstack(corners), self.start, radius)
+        found = found.plus(OUTSIDE_COST * outside)
+        if not any(item.name in STRUCTURE_LABELS for item in self._room):
+            return found  # the hull may be that of a table and its chairs in the middle of a hall
+        from_robot = np.hypot(*(found.places - self.start).T)
+        on_near_side = from_robot < math.dist(self.start, self.target.center[:2])
+        return found.where((outside <= HULL_TOLERANCE) | on_near_side)
+
+    def _free_places(self, grid: OccupancyMap) -> tuple[Array, Array]:
+        """Cells within reach of the target that are not hard against something, and their room."""
+        corners, radius = self.target.corners, self.parameters.robot_radius
+        grid = grid.around(corners, self.reach + radius + WIGGLE_ROOM + grid.resolution)
+        if not grid.cells.size:
+            return np.zeros((0, 2)), np.zeros(0)
+        stride = max(1, round(RESOLUTION / grid.resolution))
+        clearance = clearances(grid)[::stride, ::stride]
+        is_free = clearance > radius / 2
+        places = grid.places(np.argwhere(is_free) * stride)
+        distances = self.target.distances(places)
+        beside = (distances > 0) & (distances <= self.reach)
+        return places[beside], clearance[is_free][beside]
+
+    def _fitting(self, places: Array, clearance: Array, obstructions: Array) -> Candidates:
+        radius = self.parameters.robot_radius
+        fits = (clearance >= radius) & (self.target.distances(places) >= radius + MIN_GAP)
+        rows = np.flatnonzero(fits)
+        # A map may show only a table's legs, so the goal also keeps clear of every box.
+        for item in self._nearby_solids:
+            if not is_left_to_map(item, self.scene):
+                rows = rows[item.distances(places[rows]) >= radius]
+        hidden = np.array([OBSTRUCTION_COSTS[kind] for kind in Obstruction])[obstructions[rows]]
+        return Candidates(places[rows], self._costs(places[rows], clearance[rows]) + hidden)
+
+    def _costs(self, places: Array, clearance: Array) -> Array:
+        target, parameters = self.target, self.parameters
+        from_edge, from_centre = target.offsets(places), places - target.center[:2]
+        costs: Array = np.abs(np.hypot(*from_edge.T) - parameters.goal_distance)
+        costs += OFF_MIDDLE_COST * angles_between(from_centre, from_edge)
+        costs += TIGHTNESS_COST * (parameters.robot_radius + WIGGLE_ROOM - clearance).clip(min=0)
+        costs += TRAVEL_COST * np.hypot(*(places - self.start).T)
+        if target.front_yaw is not None:
+            front = np.array([math.cos(target.front_yaw), math.sin(target.front_yaw)])
+            costs += OFF_FRONT_COST * angles_between(from_centre, front)
+        return costs
+
+    @cached_property
+    def _sight(self) -> Sight:
+        whole = self.scene.map
+        grid = whole.around(self.target.corners, self.reach + CONTEXT) if whole else None
+        return Sight(self.target, self._within(self.margin), grid)
+
+    @cached_property
+    def _nearby_solids(self) -> list[SceneObject]:
+        limit = self.reach + self.parameters.robot_radius
+        return [item for item in self.solids if self._gap(item) < limit]
+
+    @cached_property
+    def _room(self) -> list[SceneObject]:
+        others = (item for item in self.scene.objects if item.id != self.target.id)
+        limit = max(ROOM_RANGE, self.margin)
+        return [self.target, *(item for item in others if self._gap(item) < limit)]
+
+    def _within(self, limit: float) -> list[SceneObject]:
+        return [item for item in self._room if self._gap(item) < limit]
+
+    def _gap(self, item: SceneObject) -> float:
+        """At most the distance between its footprint and the target's."""
+        return rough_distance(item, self.target.center) - math.hypot(*self.target.size[:2]) / 2
