@@ -8,3 +8,4 @@
     goal_output: auto
     robot_radius: 0.25
     goal_distance: 0.6
+    # scene_file: ~/home.yaml  # to remember the objects over a restart

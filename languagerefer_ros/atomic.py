@@ -1,5 +1,7 @@
 """Writing a file so that a crash leaves either the old one or the new one."""
 
+import errno
+import itertools
 import os
 import shutil
 from pathlib import Path
@@ -8,6 +10,8 @@ from uuid import uuid4
 
 def write_atomically(path: Path, content: bytes) -> None:
     path = path.resolve()
+    if path.exists() and not os.access(path, os.W_OK):  # a rename would not ask
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{uuid4().hex}")
     try:
@@ -20,3 +24,14 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def back_up(path: Path, content: bytes) -> Path:
+    """Keep `content` beside `path` as .bak, .bak2 and so on, never in an earlier copy's place."""
+    copy, numbers = path.with_name(f"{path.name}.bak"), itertools.count(2)
+    while copy.exists():
+        if copy.read_bytes() == content:
+            return copy
+        copy = path.with_name(f"{path.name}.bak{next(numbers)}")
+    write_atomically(copy, content)
+    return copy

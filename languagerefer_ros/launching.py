@@ -33,6 +33,8 @@ def sandboxed(
 
 
 def ground_beside(launch_file: str, **arguments: str) -> Any:
+    """The nodes, for a recording or a simulation: neither may change the robot's scene_file."""
+    arguments["autosave"] = "false"
     source = PythonLaunchDescriptionSource(str(Path(launch_file).with_name("ground.launch.py")))
     return IncludeLaunchDescription(source, launch_arguments=arguments.items())
 

@@ -11,6 +11,8 @@ MAX_TOKENS = 256
 MAX_AUDIO_SECONDS = 3_600
 MAX_FRAMES = 1_000
 MAX_FILE_BYTES = 100_000_000  # of a scene or parameter file
+MAX_FILE_VALUES = 2_000_000
+MAX_FILE_DEPTH = 50  # lists and mappings within each other
 
 
 def refuse_above(limit: int, count: int, what: str) -> None:

@@ -1,7 +1,8 @@
 """Every parameter, declared once. Validation, ROS descriptors and the docs' table follow."""
 
 import difflib
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import Field, dataclass, field, fields
 from typing import Any, TypeVar
 
@@ -29,6 +30,8 @@ def allowed(declared: Field[Any]) -> str:
         return f"{kind} from {bounds[0]:g} to {bounds[1]:g}"
     if choices := declared.metadata["choices"]:
         return f"one of {', '.join(choices)}"
+    if isinstance(declared.default, bool):
+        return "true or false"
     return "a list of names" if isinstance(declared.default, tuple) else "text"
 
 
@@ -41,6 +44,8 @@ def _checked(declared: Field[Any], value: Any) -> Any:
     bounds, choices = declared.metadata["bounds"], declared.metadata["choices"]
     if bounds:
         valid = type(value) in (int, kind) and bounds[0] <= value <= bounds[1]
+    elif kind is bool:
+        valid = isinstance(value, bool)
     elif kind is tuple:
         valid = isinstance(value, list | tuple) and all(isinstance(name, str) for name in value)
     else:
@@ -103,8 +108,9 @@ class LabelerParameters(DetectorParameters, ModelParameters):
         "instance", "The cloud's field that numbers objects; 0 is unassigned."
     )
     scene_file: str = parameter(
-        "", "A scene to load at the start, and the default of save_scene and load_scene."
+        "", "The scene to load at the start and to keep saved; created if it is missing."
     )
+    autosave: bool = parameter(True, "false to load scene_file, and write it only on save_scene.")
     max_objects: int = parameter(
         5000, "The most objects remembered; the least seen go first.", bounds=(1, MAX_OBJECTS)
     )
@@ -183,16 +189,31 @@ NODES: dict[str, type[Parameters]] = {
     "simulator_node": SimulatorParameters,
 }
 CORE_NODES = ("labeler_node", "grounder_node", "navigator_node")
+NAMES = frozenset(declared.name for kind in NODES.values() for declared in fields(kind))
+_LIKE_A_NAME, _LIKE_A_WORD = 0.9, 0.75  # difflib's ratios
 
 Kind = TypeVar("Kind", bound=Parameters)
 
 
 def from_values(kind: type[Kind], values: Mapping[str, Any]) -> Kind:
     """Parameters of one node. Another node's are passed over, and a misspelt one is refused."""
-    known = {declared.name for node in NODES.values() for declared in fields(node)}
-    for name in values:
-        # A file for the whole robot may also hold names that are nothing like ours.
-        near = difflib.get_close_matches(str(name).lower(), known, 1, 0.7)
-        if near and name not in known:
-            raise InputError(f"there is no parameter {name}. Did you mean {near[0]}?")
+    refuse_misspelt(map(str, values))
     return kind(**{d.name: values[d.name] for d in fields(kind) if d.name in values})
+
+
+def refuse_misspelt(names: Iterable[str]) -> None:
+    """A file for the whole robot also holds names like Nav2's `robot_base_frame`, which pass."""
+    for name in names:
+        meant = [known for known in sorted(NAMES) if _is_meant(name, known)]
+        if meant and name not in NAMES:
+            raise InputError(f"there is no parameter {name}. Did you mean {' or '.join(meant)}?")
+
+
+def _is_meant(name: str, known: str) -> bool:
+    """Whether `name` is `known` with a slip of the finger, or with a word left out."""
+    words, known_words = re.findall("[a-z0-9]+", name.lower()), known.split("_")
+    if difflib.SequenceMatcher(None, "".join(words), "".join(known_words)).ratio() > _LIKE_A_NAME:
+        return True
+    return bool(words) and all(
+        difflib.get_close_matches(word, known_words, 1, _LIKE_A_WORD) for word in words
+    )

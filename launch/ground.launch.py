@@ -8,6 +8,7 @@ from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
+from languagerefer_ros.parameter_names import check_file
 from launch import LaunchDescription
 
 PACKAGE = "languagerefer_ros"
@@ -17,7 +18,8 @@ CONFIG = Path(__file__).resolve().parents[1] / "config"
 PARAMETERS = {
     "use_sim_time": (bool, "true to take the time from /clock"),
     "device": (str, "auto, cpu, cuda or cuda:N"),
-    "scene_file": (str, "A scene to load at the start"),
+    "scene_file": (str, "The scene to load at the start and to keep saved"),
+    "autosave": (bool, "false to leave scene_file as it is"),
     "weights": (str, "A folder from `languagerefer train`"),
     "model": (str, "A folder from `languagerefer train paper`, to run that baseline"),
     "microphone": (str, "Part of its name, or its number"),
@@ -46,6 +48,7 @@ def nodes(context):
 
     if not Path(given("params_file")).is_file():  # launch_ros would only warn, and use defaults
         raise FileNotFoundError(f"params_file {given('params_file')} does not exist")
+    check_file(Path(given("params_file")))
     overrides = {
         name: ParameterValue(LaunchConfiguration(name), value_type=kind)
         for name, (kind, _) in PARAMETERS.items()

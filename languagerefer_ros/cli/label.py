@@ -5,7 +5,7 @@ import math
 from argparse import Namespace
 
 from languagerefer_ros.cli.sources import labelled_scene
-from languagerefer_ros.scene.files import save_scene
+from languagerefer_ros.scene.files import SceneFile
 
 
 def run(args: Namespace) -> None:
@@ -27,7 +27,7 @@ def run(args: Namespace) -> None:
             )
             print(f"{item.id:>4}  {item.name:<22} {chance:4.0%}  at {place}{front}")
     if args.output:
-        save_scene(scene, args.output)
+        SceneFile(args.output).save(scene)
     if args.picture:
         from languagerefer_ros.scene.picture import Panel, save_picture
 

@@ -28,7 +28,9 @@ def _play(args: Namespace, bag: Bag) -> None:
     with private_ros(domain), contextlib.ExitStack() as stack:
         arguments = ["--params-file", str(args.params_file)] if args.params_file else []
         arguments += ["-p", "use_sim_time:=true", "-p", "goal_output:=topic"]
-        for node in (*CORE_NODES, *["segment_node"] * ("instances" in kinds)) * args.nodes:
+        arguments += ["-p", "autosave:=false"]  # a recording must not change the robot's scene
+        nodes = [*CORE_NODES, "segment_node"] if "instances" in kinds else CORE_NODES
+        for node in nodes if args.nodes else ():
             stack.enter_context(running(node, namespace, arguments))
         client = Client(namespace, "bag_player")
         stack.callback(client.destroy_node)

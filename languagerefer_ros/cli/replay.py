@@ -46,37 +46,39 @@ def _list(bag: Bag, as_json: bool) -> int:
 def _replay(args: Namespace, bag: Bag) -> int:
     values = read_parameter_file(args.params_file) if args.params_file else {}
     has_commands = "command" in bag.inputs.values()
-    expectations = _expectations(args, bag) if args.expect else []
+    is_new = args.update and not args.expect.exists()
+    listed = read_expectations(args.expect) if args.expect and not is_new else []
+    expectations = listed + _added(args, bag, listed) if args.expect else []
     if not (expectations if args.expect else has_commands or args.say):
         raise InputError(NO_COMMAND)
     player = Player({node: values.get(node, {}) | model_options(args) for node in NODES})
     results, code = list[Result](), 0
     if args.expect:
         checks = checked(player, bag.records(), expectations, bag.commands())
+        if args.update:
+            checks = [replace(c, expectation=c.expectation.updated(c.result)) for c in checks]
+            write_expectations(args.expect, (check.expectation for check in checks), listed)
         results, code = [check.result for check in checks], _judge(args, checks)
     else:
         for result in player.play(bag.records(), map(Cue, args.say)):
             show(result, args.json)
-            results += [result] * bool(args.record)
+            if args.record:
+                results.append(result)
     if args.record:
         write_bag(args.record, sorted(results, key=lambda result: result.time), player.map_frame)
     return code
 
 
-def _expectations(args: Namespace, bag: Bag) -> list[Expectation]:
+def _added(args: Namespace, bag: Bag, listed: Sequence[Expectation]) -> list[Expectation]:
+    """The commands that --update adds to the file."""
     if args.say and not args.update:
         raise InputError(
             "--say has nothing to be checked against. Add it to the file with --update."
         )
-    if args.update and not args.expect.exists():
-        return from_commands([*bag.commands(), *args.say])
-    return read_expectations(args.expect) + from_commands(args.say)
+    return from_commands(args.say if listed else [*bag.commands(), *args.say])
 
 
 def _judge(args: Namespace, checks: Sequence[Check]) -> int:
-    if args.update:
-        checks = [replace(c, expectation=c.expectation.updated(c.result)) for c in checks]
-        write_expectations(args.expect, (check.expectation for check in checks))
     least = args.min_correct
     if least is None:
         least = len(checks) if args.max_wrong is None else 0

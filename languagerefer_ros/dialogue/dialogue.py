@@ -23,6 +23,9 @@ WORTH_OFFERING = 0.04  # of the best candidate's probability
 NOTHING_ASKED = "I have no open question. Please tell me where to go."
 WHICH_KIND = "I am not sure what you mean. What is it called?"
 NONE_LEFT = "Then I do not know which you mean. What is it called, and what is it near?"
+IN_DOUBT = "My map has probably changed, and I have not seen the {} since."
+GO_ANYWAY = "Shall I go to where it was?"
+STAYING = "OK, I will not go there."
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Topic:
     time: float
     offered: Sequence[Description] = ()  # none once a goal is chosen
     refused: frozenset[str] = frozenset()
+    warns: bool = False  # the question is whether to go to an unconfirmed object all the same
 
     @property
     def noun(self) -> str:
@@ -59,13 +63,29 @@ class Dialogue:
     def respond(self, grounder: Grounder, scene: Scene, text: str, now: float) -> Answer:
         topic = self.topic if self._is_fresh(now) else None
         turn = _Turn(grounder, scene, now)
+        reply = said.kind if topic and topic.warns and (said := follow_up(text)) else None
+        if reply is Kind.NO:
+            self.topic = None
+            return Answer(Status.CANCELLED, STAYING)
         answer, after = turn.continued(topic, text) if topic else turn.fresh(text)
+        if after and answer.target and answer.target.unconfirmed and reply is not Kind.YES:
+            offered = [Description(answer.target, "the {t}")]
+            answer = withheld(answer, GO_ANYWAY)
+            after = Topic(answer, now, offered, after.refused, warns=True)
         unrelated = answer.status in (Status.NOT_A_COMMAND, Status.INVALID)
         self.topic = topic if unrelated else after
         return answer
 
     def _is_fresh(self, now: float) -> bool:
         return self.topic is not None and 0 <= now - self.topic.time <= self._lifetime
+
+
+def withheld(answer: Answer, advice: str) -> Answer:
+    """An answer that moves no robot, if its target's place is in doubt."""
+    if answer.target is None or not answer.target.unconfirmed:
+        return answer
+    message = f"{IN_DOUBT.format(answer.target.name)} {advice}"
+    return replace(answer, status=Status.AMBIGUOUS, message=message)
 
 
 def _share(answer: Answer, name: str) -> float:

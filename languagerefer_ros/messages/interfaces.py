@@ -46,6 +46,7 @@ def object_message(item: SceneObject) -> Any:
         label_scores=[msg.LabelScore(label=label, probability=p) for label, p in scores],
         color=item.color or (),
         front_yaw=math.nan if item.front_yaw is None else item.front_yaw,
+        unconfirmed=item.unconfirmed,
     )
 
 
@@ -59,6 +60,7 @@ def read_object(message: Any) -> SceneObject:
         {score.label: score.probability for score in message.label_scores},
         tuple(message.color) or None,
         None if math.isnan(message.front_yaw) else message.front_yaw,
+        unconfirmed=message.unconfirmed,
     )
 
 
@@ -109,7 +111,7 @@ def read_answer(message: Any) -> Answer:
 def navigation_message(report: Report, header: Header) -> Any:
     return msg.NavigationStatus(
         header=header,
-        text=report.text,
+        text=report.command.text,
         status=report.outcome.value,
         goal=goal_message(report.goal, header),
         message=report.message,

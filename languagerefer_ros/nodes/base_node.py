@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
+import sys
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import fields
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
@@ -17,6 +20,7 @@ from std_msgs.msg import Header
 
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.nodes.subscriptions import Follower
+from languagerefer_ros.parameter_names import check_file
 from languagerefer_ros.parameters import Parameters, allowed, from_values
 
 Settings = TypeVar("Settings", bound=Parameters)
@@ -35,6 +39,9 @@ class BaseNode(Node, Generic[Settings]):
         self.every(1.0, self._diagnose)
 
     def _declared(self, kind: type[Settings]) -> Settings:
+        for option, path in itertools.pairwise(sys.argv):
+            if option == "--params-file":
+                check_file(Path(path), self.get_fully_qualified_name())
         given = {
             name: p.value
             for name, p in self.get_parameters_by_prefix("").items()
@@ -121,7 +128,10 @@ class BaseNode(Node, Generic[Settings]):
     def spin_until(self, done: Callable[[], bool], timeout: float = float("inf")) -> None:
         deadline = time.monotonic() + timeout
         while not done() and time.monotonic() < deadline:
-            self._spinner.spin_once(0.1)
+            try:
+                self._spinner.spin_once(0.1)
+            except UnicodeDecodeError as error:  # rclpy raises it, for a string from a C++ node
+                self.get_logger().warning(f"A message or request is not in UTF-8: {error}")
 
     def finish(self) -> None:
         """Last acts before the node goes."""

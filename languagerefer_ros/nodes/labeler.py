@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import threading
 import time
 import traceback
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +17,7 @@ from std_msgs.msg import String
 from std_srvs.srv import Trigger
 from vision_msgs.msg import BoundingBox3DArray, Detection3DArray
 
+from languagerefer_ros.documents import user_path
 from languagerefer_ros.errors import InputError, ModelError
 from languagerefer_ros.messages.interfaces import scene_message
 from languagerefer_ros.msg import SceneObjectArray
@@ -22,8 +25,9 @@ from languagerefer_ros.nodes.stage_node import StageNode
 from languagerefer_ros.nodes.subscriptions import LATCHED
 from languagerefer_ros.nodes.worker import Worker
 from languagerefer_ros.parameters import LabelerParameters
+from languagerefer_ros.pipeline.autosave import Autosave
 from languagerefer_ros.pipeline.progress import LOADING, WORKING
-from languagerefer_ros.scene.files import load_scene, save_scene
+from languagerefer_ros.scene import files
 from languagerefer_ros.scene.objects import Scene
 from languagerefer_ros.srv import SceneFile
 
@@ -32,12 +36,14 @@ if TYPE_CHECKING:
 
 INBOX = 8  # messages of each kind that wait while the worker is busy; older ones are dropped
 PAUSE = 0.001  # seconds an object between two scenes, ten times what it takes a node to read them
+LAST_SAVE_WAIT = 9.0  # seconds; `ros2 launch` kills a node after ten
 
 
 class LabelerNode(StageNode[LabelerParameters]):
     def __init__(self) -> None:
         super().__init__("labeler_node", LabelerParameters)
         self._stage: Perception  # only the worker touches it
+        self._autosave: Autosave | None = None  # likewise
         self._clouds: deque[tuple[Any, float]] = deque(maxlen=INBOX)
         self._boxes: deque[tuple[Any, float]] = deque(maxlen=INBOX)
         self._scene, self._status, self._next_scene = Scene([]), "", 0.0
@@ -59,7 +65,13 @@ class LabelerNode(StageNode[LabelerParameters]):
         from languagerefer_ros.pipeline.perception import Perception
 
         labeler = Labeler.load(self.settings.device, weights=self.settings.weights)
-        self._stage = Perception(self.settings, labeler, self.transforms)
+        if self.settings.scene_file and self.settings.autosave:
+            self._stage = Perception(
+                replace(self.settings, scene_file=""), labeler, self.transforms
+            )
+            self._autosave = Autosave(self.settings.scene_file, self._stage)
+        else:
+            self._stage = Perception(self.settings, labeler, self.transforms)
         return f"The labeler is ready, on {labeler.device}."
 
     def _receive(self, inbox: deque[tuple[Any, float]], message: Any) -> None:
@@ -78,6 +90,8 @@ class LabelerNode(StageNode[LabelerParameters]):
             for _ in range(len(inbox)):
                 add(*inbox.popleft())
         try:
+            if self._autosave:  # first, so that views that fail cannot keep it from saving
+                self._autosave.step(time.monotonic())
             stage.step(time.monotonic())
         except ModelError as error:
             return stage.scene, str(error)
@@ -108,7 +122,24 @@ class LabelerNode(StageNode[LabelerParameters]):
             self.report(self.problem())
 
     def problem(self) -> str:
-        return "" if self._status == WORKING else self._status
+        seeing = "" if self._status == WORKING else self._status
+        return f"{self._autosave.problem} {seeing}".strip() if self._autosave else seeing
+
+    def finish(self) -> None:
+        if not (autosave := self._autosave):
+            return
+        done = threading.Event()
+
+        def save() -> None:
+            try:
+                autosave.save()
+            except InputError as error:
+                self.get_logger().error(str(error))
+            finally:
+                done.set()
+
+        self._worker.submit(save, lambda _: None)
+        done.wait(LAST_SAVE_WAIT)
 
     def _serve(self, kind: type, name: str, job: Callable[[Any], str]) -> None:
         def attempt(request: Any) -> tuple[bool, str, tuple[Scene, str]]:
@@ -116,6 +147,9 @@ class LabelerNode(StageNode[LabelerParameters]):
                 success, message = True, job(request)
             except (InputError, ModelError) as error:
                 success, message = False, str(error)
+            except Exception as error:  # no request may end the node
+                self.get_logger().error(f"{name} failed: {error!r}")
+                success, message = False, f"{name} failed: {error!r}"
             return success, message, (self._stage.scene, self._stage.status)
 
         async def serve(request: Any, response: Any) -> Any:
@@ -133,15 +167,32 @@ class LabelerNode(StageNode[LabelerParameters]):
             return str(path)
         raise InputError("Give a path, or set the parameter scene_file.")
 
+    def _autosave_of(self, path: str) -> Autosave | None:
+        if self._autosave and user_path(path).resolve() == self._autosave.path.resolve():
+            return self._autosave
+        return None
+
     def _save(self, request: Any) -> str:
-        scene = self._stage.scene_to_store()
-        save_scene(scene, self._path(request))
-        return f"Saved {len(scene.objects)} objects to {self._path(request)}."
+        path = self._path(request)
+        if autosave := self._autosave_of(path):
+            autosave.save()
+        else:
+            files.SceneFile(path).save(self._stage.scene_to_store())
+        return f"Saved {len(self._stage.scene_to_store().objects)} objects to {path}."
 
     def _load_scene(self, request: Any) -> str:
-        self._stage.reset(load_scene(self._path(request)))
-        return f"Loaded {len(self._stage.scene.objects)} objects from {self._path(request)}."
+        path, kept = self._path(request), ""
+        if autosave := self._autosave_of(path):
+            autosave.reload()
+        else:
+            kept = self._replace_scene(files.load_scene(path))
+        return f"Loaded {len(self._stage.scene.objects)} objects from {path}.{kept}"
 
     def _clear(self, _: Any) -> str:
-        self._stage.reset(Scene([]))
-        return "The scene is empty."
+        return f"The scene is empty.{self._replace_scene(Scene([]))}"
+
+    def _replace_scene(self, scene: Scene) -> str:
+        """scene_file is about to follow, so keep a copy of it, and say where."""
+        copy = self._autosave.back_up() if self._autosave and self._stage.scene.objects else None
+        self._stage.reset(scene)
+        return f" The scene before is kept in {copy}." if copy else ""

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import contextlib
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from languagerefer_ros.asking.answers import OTHER_KIND, Finding, ask
 from languagerefer_ros.asking.questions import read_question, sounds_like_a_question
-from languagerefer_ros.dialogue.dialogue import Dialogue
+from languagerefer_ros.dialogue.dialogue import Dialogue, withheld
 from languagerefer_ros.dialogue.follow_ups import follow_up
 from languagerefer_ros.dialogue.stop_words import is_stop
 from languagerefer_ros.errors import InputError, ModelError
@@ -27,6 +28,9 @@ from languagerefer_ros.scene.rigid import pose_of
 
 if TYPE_CHECKING:
     from languagerefer_ros.grounding.grounder import Grounder
+
+LOG = logging.getLogger(__name__)
+HOW_TO_CONFIRM = "To go there all the same, say so on the topic `command`, and answer yes."
 
 
 @dataclass(frozen=True)
@@ -92,7 +96,7 @@ class Conversation:
             self.dialogue.close_question()
             return Answer(Status.CANCELLED, "Stopping.")
         if len(text) <= MAX_CHARACTERS and read_question(text):
-            return self._explained(lambda: self.ask(utterance, grounder).answer)
+            return self._explained(lambda: ask(scene, text, grounder.ground).answer)
         answer = self._explained(
             lambda: self.dialogue.respond(grounder, scene, text, utterance.time)
         )
@@ -104,18 +108,30 @@ class Conversation:
         """A sentence on its own, which leaves the dialogue as it is."""
         if is_stop(utterance.text):
             return Answer(Status.CANCELLED, "Stopping.")
-        return self._explained(
+        answer = self._explained(
             lambda: grounder.ground(utterance.placed_in(self.scene), utterance.text)
         )
+        return withheld(answer, HOW_TO_CONFIRM)
 
     def ask(self, utterance: Utterance, grounder: Grounder) -> Finding:
-        return ask(utterance.placed_in(self.scene), utterance.text, grounder.ground)
+        try:
+            return ask(utterance.placed_in(self.scene), utterance.text, grounder.ground)
+        except Exception as error:
+            return Finding("", _failure(error).message)
 
     def _explained(self, job: Callable[[], Answer]) -> Answer:
         try:
             answer = job()
-        except ModelError as error:
-            return Answer(Status.INVALID, str(error))
+        except Exception as error:
+            return _failure(error)
         if answer.status is Status.NO_SCENE:
             return replace(answer, message=f"{answer.message} {self.perception_status}".strip())
         return answer
+
+
+def _failure(error: Exception) -> Answer:
+    """No sentence may end the node that answers it."""
+    if not isinstance(error, InputError | ModelError):
+        LOG.error("A sentence could not be answered.", exc_info=error)
+        return Answer(Status.INVALID, f"I could not work that out: {error!r}")
+    return Answer(Status.INVALID, str(error))

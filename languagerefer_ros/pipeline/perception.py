@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -22,11 +23,16 @@ from languagerefer_ros.pipeline.progress import NO_OBJECTS, NOTHING_YET, WORKING
 from languagerefer_ros.scene import rigid
 from languagerefer_ros.scene.files import load_scene
 from languagerefer_ros.scene.geometry import Array, evenly
-from languagerefer_ros.scene.memory import SceneMemory
-from languagerefer_ros.scene.objects import Scene
+from languagerefer_ros.scene.map_check import MapCheck
+from languagerefer_ros.scene.memory import SceneMemory, is_passer_by
+from languagerefer_ros.scene.objects import Scene, SceneObject
 from languagerefer_ros.scene.sighting import View
 
 DEPTH_POINTS = 20_000
+MAP_HAS_CHANGED = (
+    "The map has probably changed: most remembered objects in view were missing. I ask before"
+    " driving to one that I have not seen since. Check the localisation, or call clear_scene."
+)
 
 
 class Perception:
@@ -40,6 +46,7 @@ class Perception:
         self._floor_z: float | None = None
         self._problems: list[str] = []
         self._seen_any = False
+        self._map_check = MapCheck()
         self.memory = SceneMemory(parameters.max_objects)
         self.scene = Scene([])
         self.add_cloud, self.add_boxes = self._pairing.add_cloud, self._pairing.add_boxes
@@ -51,6 +58,8 @@ class Perception:
         """What is wrong or missing; empty if nothing is."""
         if problems := " ".join(filter(None, [*self._problems, self._pairing.problem()])):
             return problems
+        if any(item.unconfirmed for item in self.scene.objects):
+            return MAP_HAS_CHANGED
         if self.scene.objects:
             return ""
         if self._frames or self._pairing.waiting:
@@ -61,17 +70,29 @@ class Perception:
     def has_heard(self) -> bool:
         return self._pairing.has_heard
 
+    @property
+    def map_has_changed(self) -> bool:
+        return self._map_check.has_changed
+
     def scene_to_store(self) -> Scene:
-        """With the user's own objects exactly as the user gave them."""
-        tracks = self.memory.tracks
-        return replace(
-            self.scene, objects=[tracks[item.id].pinned or item for item in self.scene.objects]
-        )
+        """With the user's own objects exactly as the user gave them, and without passers-by."""
+        objects = [self.memory.tracks[item.id].pinned or item for item in self.scene.objects]
+        lasting = [item for item in objects if not is_passer_by(item)]
+        return replace(self.scene, objects=self._map_check.marked(lasting))
 
     def reset(self, scene: Scene) -> None:
         """Replace all that is remembered."""
         self.memory.reset(scene.objects)
+        self._map_check = MapCheck([item for item in scene.objects if not is_passer_by(item)])
         self._floor_z = scene.floor_z
+        self._update()
+
+    def edit(self, objects: Sequence[SceneObject], removed: Iterable[str]) -> None:
+        """Take the objects that a person has added or changed, and drop those removed."""
+        self.memory.edit(objects, removed)
+        for item in objects:
+            if not item.unconfirmed:
+                self._map_check.release(item.id)
         self._update()
 
     def step(self, now: float) -> None:
@@ -100,6 +121,7 @@ class Perception:
             problems, decided = problems or noticed, True
         self._problems = problems if decided else self._problems
         for view in views:
+            self._map_check.observe(view, self.scene.objects)
             self.memory.add(view)
             self._seen_any = True
             if view.base is not None:
@@ -109,7 +131,7 @@ class Perception:
 
     def _update(self) -> None:
         objects = self._labeler.label(list(self.memory.tracks.values()), self._floor_z)
-        scene = Scene(objects, floor_z=self._floor_z)
+        scene = Scene(self._map_check.marked(objects), floor_z=self._floor_z)
         self.scene = self.scene if scene == self.scene else scene
 
     def _view(self, frame: Frame) -> tuple[View, list[str]]:

@@ -8,12 +8,19 @@ from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-import yaml
-
-from languagerefer_ros.atomic import write_atomically
-from languagerefer_ros.documents import keyed, read_document
+from languagerefer_ros.atomic import back_up, write_atomically
+from languagerefer_ros.documents import (
+    decoded,
+    is_json,
+    keyed,
+    parsed,
+    read_bytes,
+    read_document,
+    refuse_degrees,
+)
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding.answer import Status
+from languagerefer_ros.outline import Outline, Passage
 from languagerefer_ros.pipeline.result import Result
 from languagerefer_ros.scene.geometry import wrap
 from languagerefer_ros.scene.objects import plain_name
@@ -138,7 +145,10 @@ def _place(key: str, value: Any) -> list[float]:
         value = [parts[name] for name in names if name in parts]
     if not isinstance(value, list) or len(value) not in (2, 3):
         raise InputError(f"{key} must be [{', '.join(names)}], not {value!r}")
-    return [_number(key, part) for part in value]
+    place = [_number(key, part) for part in value]
+    if key == "goal" and len(place) == 3:
+        refuse_degrees(place[2], "the goal's yaw")
+    return place
 
 
 def _number(key: str, value: Any) -> float:
@@ -150,19 +160,32 @@ def _number(key: str, value: Any) -> float:
     raise InputError(f"{key} must be a number, not {value!r}")
 
 
-def write_expectations(path: Path, expectations: Iterable[Expectation]) -> None:
-    """A file that was there stays beside it as .bak, since its comments would be lost."""
-    usual = asdict(Expectation("", status=""))
-    commands = [
-        {key: value for key, value in asdict(entry).items() if value != usual[key] or key == "text"}
-        for entry in expectations
-    ]
-    text = yaml.safe_dump(
-        {"version": VERSION, "commands": commands},
-        sort_keys=False,
-        default_flow_style=None,
-        allow_unicode=True,
-    )
-    if path.exists():
-        write_atomically(path.with_name(f"{path.name}.bak"), path.read_bytes())
-    write_atomically(path, text.encode())
+def write_expectations(
+    path: Path, expectations: Iterable[Expectation], before: Sequence[Expectation] = ()
+) -> None:
+    """Update the file that `before` was read from. Comments and unchanged entries stay as typed.
+
+    A file that changes is kept beside it as .bak, since a person may have corrected its values.
+    """
+    old = read_bytes(path) if path.exists() else b""
+    if old and read_expectations(path) != list(before):
+        raise InputError(f"{path} was edited during the run, so it is left alone. Run it again.")
+    text = "" if is_json(path) else decoded(old)
+    outline = Outline.of(parsed(old, path) or {}, "commands", text)
+    updated, entries = iter(expectations), []
+    for passage in outline.entries:
+        if passage.value and (new := next(updated)) != _expectation(passage.value, 0):
+            passage = passage.holding(_entry(new))
+        entries.append(passage)
+    entries += [Passage(_entry(new)) for new in updated]
+    if old and entries == list(outline.entries):
+        return
+    outline = outline.holding({"version": VERSION}, entries)
+    if old:
+        back_up(path, old)
+    write_atomically(path, (outline.as_json() if is_json(path) else outline.as_yaml()).encode())
+
+
+def _entry(expectation: Expectation) -> dict[str, Any]:
+    usual, given = asdict(Expectation("", status="")), asdict(expectation)
+    return {key: value for key, value in given.items() if value != usual[key] or key == "text"}

@@ -18,7 +18,13 @@ from languagerefer_ros.scene.visibility import FieldOfView, Visibility
 RECENT = 60.0  # seconds over which odometry is trusted to keep objects together
 LEAST_ABSENCE = 0.5  # seconds, so that a fast detector's flicker forgets nothing
 PERSON_LIFETIME = 10.0
+PERSON_SCORE = 0.3  # from which an object is taken to walk about
 DRIFT = 0.35  # metres; a view that is out by more shows that the map frame itself has jumped
+
+
+def is_passer_by(item: SceneObject) -> bool:
+    """A person whom the robot saw, and who will be gone by the time a scene is loaded."""
+    return not item.is_users and item.names.get("person", 0) > PERSON_SCORE
 
 
 class SceneMemory:
@@ -30,10 +36,16 @@ class SceneMemory:
         self._time, self._stamp = 0.0, math.nan  # our own time never runs backwards
 
     def reset(self, objects: Iterable[SceneObject] = ()) -> None:
-        self.tracks = {item.id: Track.of(item) for item in objects}
+        self.tracks = {item.id: Track.of(item) for item in objects if not is_passer_by(item)}
         company = frozenset(track.id for track in self.tracks.values() if not track.pinned)
         for track in self.tracks.values():
             track.company = company
+
+    def edit(self, objects: Iterable[SceneObject], removed: Iterable[str]) -> None:
+        """Take a person's changes, and leave the rest as it is."""
+        for object_id in removed:
+            self.tracks.pop(object_id, None)
+        self.tracks |= {item.id: Track.of(item) for item in objects if not is_passer_by(item)}
 
     def add(self, view: View) -> None:
         step = view.stamp - self._stamp
@@ -137,7 +149,7 @@ class SceneMemory:
                 continue
             track.doubt += visibility.absence(track, present).doubt()
             absence = self._time - track.last_seen
-            walked_off = track.scores.get("person", 0) > 0.3 and absence > PERSON_LIFETIME
+            walked_off = track.scores.get("person", 0) > PERSON_SCORE and absence > PERSON_LIFETIME
             if walked_off or (track.doubt > 0.999 and absence >= LEAST_ABSENCE):
                 del self.tracks[track.id]
         if (excess := len(self.tracks) - self._max_objects) > 0:

@@ -39,7 +39,8 @@ class SceneObject:
     """An upright box, with whatever else is known about the thing in it.
 
     `size` holds full extents along the box's own axes, which `yaw` turns. `color` is rgb from 0
-    to 255. `points` is N x 3, or N x 6 with rgb, in the scene's frame.
+    to 255. `points` is N x 3, or N x 6 with rgb, in the scene's frame. An `unconfirmed` object
+    has not been seen since the map seemed to change, so its place is in doubt.
     """
 
     id: str
@@ -51,6 +52,7 @@ class SceneObject:
     color: Vector3 | None = None
     front_yaw: float | None = None
     points: NDArray[Any] | None = field(default=None, repr=False, compare=False)
+    unconfirmed: bool = False
 
     def __post_init__(self) -> None:
         try:
@@ -68,6 +70,8 @@ class SceneObject:
             raise InputError(f"size {size} is over {MAX_OBJECT_SIZE:g} m. Is it in millimetres?")
         if not isinstance(self.label, str | None):
             raise InputError(f"label must be text, not {self.label!r}")
+        if not isinstance(self.unconfirmed, bool):
+            raise InputError(f"unconfirmed must be true or false, not {self.unconfirmed!r}")
         points = _points(self.points)
         color = self.color
         if color is None and points is not None and points.shape[1] == 6:
@@ -100,6 +104,11 @@ class SceneObject:
         """Whether the label is not simply the best of the scores. Then it overrules them."""
         scores = self.label_scores or {}
         return bool(self.label) and scores.get(self.label or "") != max(scores.values(), default=1)
+
+    @property
+    def is_users(self) -> bool:
+        """Whether a person added or renamed it. The robot never changes or forgets such a one."""
+        return self.named_by_user or not self.label
 
     @cached_property
     def names(self) -> dict[str, float]:
@@ -169,7 +178,7 @@ def plain_name(label: str) -> str:
 def _number(value: Any, what: str) -> float:
     try:
         number = float(value)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         number = math.nan
     if not math.isfinite(number):
         raise InputError(f"{what} must be a finite number, not {value!r}")

@@ -21,17 +21,15 @@ from languagerefer_ros.scene.sighting import (
     refuse_millimetres,
 )
 
-# Names under which tools store an object's number, the most telling first.
+# Names under which tools store an object's number, the most telling first. `label` comes last,
+# since it is as often the class.
+_NUMBER_WORDS = ("", "id", "ids", "idx", "index", "number", "num", "no", "label", "labels")
 INSTANCE_FIELDS = (
-    "instance",
-    "instanceid",
-    "instancelabel",
-    "objectid",
-    "object",
-    "segmentid",
-    "segment",
-    "clusterid",
-    "cluster",
+    *(
+        f"{thing}{number}"
+        for thing in ("instance", "instances", "inst", "ins", "object", "obj", "segment", "cluster")
+        for number in _NUMBER_WORDS
+    ),
     "label",
 )
 
@@ -99,7 +97,25 @@ def _instances(file: PointFile, path: Path, name: str | None) -> Array:
             " give a field that numbers the objects (--instance-field), a folder with a file for"
             " each, or a scene file with boxes."
         )
+    if chosen == "label" and not name:
+        for other, values in file.fields.items():
+            if _subdivides(values, fields[chosen]):
+                raise InputError(
+                    f"{path}: `label` may be the class, and `{other}` the objects' numbers."
+                    " Say which numbers the objects, with --instance-field."
+                )
     numbers = np.rint(np.nan_to_num(fields[chosen].astype(np.float64), nan=-1)).astype(np.int64)
     # Where -1 marks the unassigned, objects are counted from 0.
     assigned: Array = numbers > (-1 if (numbers < 0).any() else 0)
     return np.where(assigned, numbers, -1)
+
+
+def _subdivides(values: Array, labels: Array) -> bool:
+    """Whether a field cuts the points of a label into several groups, as instances cut a class."""
+    numbered = values > 0
+    if not numbered.any() or (values != np.rint(values)).any():
+        return False
+    values, labels = values[numbered], labels[numbered]
+    _, first, group = np.unique(values, return_index=True, return_inverse=True)
+    has_one_label_each = np.array_equal(labels[first][group], labels)
+    return has_one_label_each and len(np.unique(labels)) < len(first) <= len(values) / LEAST_POINTS

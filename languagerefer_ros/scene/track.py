@@ -41,7 +41,7 @@ class Track:
     @classmethod
     def of(cls, item: SceneObject) -> Track:
         body = Body(None, Box(np.array(item.center), np.array(item.size), item.yaw))
-        if item.named_by_user or not item.label:
+        if item.is_users:
             return cls(item.id, body, pinned=item, hits=10)
         return cls(item.id, body, loaded=item, hits=10)
 

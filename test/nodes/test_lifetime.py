@@ -38,10 +38,10 @@ def test_signals_during_loading(signals):
     ("node", "parameters", "cause"),
     [
         ("labeler_node", {"weights": "/nowhere"}, "no .safetensors weights in /nowhere"),
-        ("labeler_node", {"scene_file": "/nowhere.yaml"}, "cannot read /nowhere.yaml"),
+        ("labeler_node", {"scene_file": "/no.yaml", "autosave": "false"}, "cannot read /no.yaml"),
         ("grounder_node", {}, "languagerefer download"),
         ("navigator_node", {"robot_radius": -1}, "robot_radius must be a number"),
-        ("navigator_node", {"robot_radiuss": 1}, "Did you mean robot_radius"),
+        ("navigator_node", {"radius": 0.5}, "Did you mean robot_radius"),
     ],
 )
 def test_what_keeps_a_node_from_starting_is_named(node, parameters, cause, monkeypatch, tmp_path):

@@ -9,7 +9,7 @@ from visualization_msgs.msg import MarkerArray
 
 from languagerefer_ros import InputError
 from languagerefer_ros.cli.main import main
-from languagerefer_ros.replay.expectations import Expectation, read_expectations
+from languagerefer_ros.replay.expectations import Expectation, read_expectations, write_expectations
 from languagerefer_ros.replay.storage import opened
 
 SCRIPT = "<script>alert(1)</script>\x07"
@@ -73,6 +73,7 @@ def test_a_file_as_people_type_it(tmp_path):
         ("{text: a, centre: [1, 2]}", "Did you mean 'center'"),
         ("{text: a, within: near}", "number 1, 'a': within must be a number"),
         ("{text: a, status: fine}", "status must be one of"),
+        ("{text: a, goal: [1, 2, 90]}", "angles are in radians"),
         ("{status: grounded}", "lacks text"),
     ],
 )
@@ -80,3 +81,31 @@ def test_mistakes_are_named(tmp_path, entry, cause):
     (tmp_path / "e.yaml").write_text(f"commands: [{entry}]")
     with pytest.raises(InputError, match=cause):
         read_expectations(tmp_path / "e.yaml")
+
+
+def test_updating_twice_loses_nothing_that_a_person_wrote(replay, tmp_path):
+    typed = "# The office\ncommands:\n- text: go to the bed  # by the wall\n  center: [9, 9]\n"
+    kept = "# There is none\n- {Text: go to the piano,   status: not found}\n"
+    (path := tmp_path / "e.yaml").write_text(typed + kept)
+    assert replay(None, "--update") == (0, ["right"] * 2)
+    assert replay(None, "--update", "--say", "go to the sofa") == (0, ["right"] * 3)
+    assert path.read_text().startswith(typed.removesuffix("  center: [9, 9]\n"))
+    assert kept in path.read_text()
+    assert (tmp_path / "e.yaml.bak").read_text() == typed + kept
+
+
+def test_a_file_that_was_edited_during_the_run_is_left_alone(tmp_path):
+    (path := tmp_path / "e.yaml").write_text("commands: [{text: a}, {text: b}]")
+    with pytest.raises(InputError, match="edited during the run"):
+        write_expectations(path, [Expectation("a", "not_found")], [Expectation("a")])
+    assert len(read_expectations(path)) == 2
+
+
+def test_replay_reads_scene_file_and_never_writes_it(replay, tmp_path):
+    scene, parameters = tmp_path / "home.yaml", tmp_path / "robot.yaml"
+    parameters.write_text(f"/**: {{ros__parameters: {{scene_file: {scene}}}}}")
+    commands = [{"text": "go to the bed"}]
+    assert (replay(commands, "--params-file", parameters)[0], scene.exists()) == (2, False)
+    scene.write_text("objects: []")
+    assert replay(commands, "--params-file", parameters) == (0, ["right"])
+    assert scene.read_text() == "objects: []"

@@ -144,3 +144,18 @@ def test_a_class_of_ones_own(tmp_path, room):
     scene = Labeler.load("cpu", weights=tmp_path / "weights").label(Scene([*room.objects, new]))
     assert [item.id for item in scene.objects if item.label == "traffic cone"] == ["cone"]
     assert by_id(scene, "bed").label == "bed"
+
+
+@pytest.mark.parametrize("field", ["instance_idx", "instanceIndex", "obj_id", "inst"])
+def test_objects_are_not_read_from_their_classes(tmp_path, room, cloud, field):
+    fields = {"label": (cloud[1] % 3 + 1).astype(np.int32), field: cloud[1].astype(np.int32)}
+    assert_same(load_scan(write(tmp_path / "a.ply", cloud[0], **fields)), room)
+
+
+def test_an_unknown_field_that_may_number_the_objects_is_asked_about(tmp_path, room, cloud):
+    numbers = cloud[1].astype(np.int32)
+    path = write(tmp_path / "a.ply", cloud[0], label=numbers % 3 + 1, thing=numbers)
+    with pytest.raises(InputError, match=r"`thing`.*--instance-field"):
+        load_scan(path)
+    assert_same(load_scan(path, "thing"), room)
+    assert_same(load_scan(write(path, cloud[0], label=numbers, kind=numbers % 3 + 1)), room)
