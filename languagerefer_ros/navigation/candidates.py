@@ -28,7 +28,7 @@ WIGGLE_ROOM = 0.1  # metres around the robot that are better left free
 CONTEXT = 1.5  # metres of the map beyond the farthest candidate that show what is a wall
 ROOM_RANGE = 8.0  # metres from the target within which objects outline its room
 MIN_OUTLINE_OBJECTS = 5  # fewer outline no room
-HULL_TOLERANCE = 0.1  # metres
+HULL_INSET = 0.1  # metres; what is seen of a room ends at its walls, where no robot stands
 
 # A cost of 1 is as bad as standing a metre off `goal_distance`. The weights were set by hand.
 OFF_MIDDLE_COST = 0.3  # a radian away from the middle of one of the target's sides
@@ -84,9 +84,14 @@ class Surroundings:
     def known_candidates(self, grid: OccupancyMap) -> Candidates:
         """Those in the free cells of the map, or of the grid that is drawn in its place."""
         places, clearance = self._free_places(grid)
+        if self.scene.map is None:
+            inside = self._likely_indoors(places)
+            places, clearance = places[inside], clearance[inside]
         seen, obstructions = self._sight.from_known(places)
         found = self._fitting(places[seen], clearance[seen], obstructions[seen])
-        return self._likely_indoors(found) if self.scene.map is None else found
+        if self.scene.map is None and len(self._room) >= MIN_OUTLINE_OBJECTS:
+            return found.plus(OUTSIDE_COST * self._outside(found.places))
+        return found
 
     def unknown_candidates(self, grid: OccupancyMap) -> Candidates:
         """Those that may reach into unknown cells, on the near side of all that has been seen."""
@@ -95,34 +100,30 @@ class Surroundings:
         seen, obstructions = self._sight.from_unknown(places)
         found = self._fitting(places[seen], clearance[seen], obstructions[seen])
         free = np.vstack([indoors.free_edge(grid), self.start])
-        corners = [item.corners for item in self._room]
-        radius = self.parameters.robot_radius
-        outside = indoors.outside_hull(
-            found.places, np.vstack([free, *corners]), self.start, radius
-        )
-        is_free = ~grid.at(grid.unknown, found.places)
         is_plausible = (
-            (outside <= HULL_TOLERANCE)
+            (self._outside(found.places, free) == 0)
             & indoors.in_view_of(found.places, free, grid)
             & ~indoors.behind_outer_walls(found.places, self._room, self.target, self.start)
         )
+        is_free = ~grid.at(grid.unknown, found.places)
         return found.plus(np.where(is_free, 0, UNKNOWN_COST)).where(is_free | is_plausible)
 
-    def _likely_indoors(self, found: Candidates) -> Candidates:
+    def _likely_indoors(self, places: Array) -> Array:
         """Without a map, the objects alone say where the room ends."""
-        found = found.where(
-            ~indoors.behind_outer_walls(found.places, self._room, self.target, self.start)
-        )
-        if len(self._room) < MIN_OUTLINE_OBJECTS:
-            return found
-        corners, radius = [item.corners for item in self._room], self.parameters.robot_radius
-        outside = indoors.outside_hull(found.places, np.vstack(corners), self.start, radius)
-        found = found.plus(OUTSIDE_COST * outside)
-        if not any(item.name in STRUCTURE_LABELS for item in self._room):
-            return found  # the hull may be that of a table and its chairs in the middle of a hall
-        from_robot = np.hypot(*(found.places - self.start).T)
-        on_near_side = from_robot < math.dist(self.start, self.target.center[:2])
-        return found.where((outside <= HULL_TOLERANCE) | on_near_side)
+        inside = ~indoors.behind_outer_walls(places, self._room, self.target, self.start)
+        # Furniture alone may be a table and its chairs in the middle of a hall.
+        has_structure = any(item.name in STRUCTURE_LABELS for item in self._room)
+        if has_structure and len(self._room) >= MIN_OUTLINE_OBJECTS:
+            from_robot = np.hypot(*(places - self.start).T)
+            on_near_side = from_robot < math.dist(self.start, self.target.center[:2])
+            inside &= on_near_side | (self._outside(places) == 0)
+        return inside
+
+    def _outside(self, places: Array, *more_points: Array) -> Array:
+        """Metres by which places fall short of being well inside all that has been seen."""
+        points = np.vstack([*(item.corners for item in self._room), *more_points])
+        distances = indoors.hull_distances(places, points, self.start, self.parameters.robot_radius)
+        return (distances + HULL_INSET).clip(min=0)
 
     def _free_places(self, grid: OccupancyMap) -> tuple[Array, Array]:
         """Cells within reach of the target that are not hard against something, and their room."""

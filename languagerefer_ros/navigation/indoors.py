@@ -25,10 +25,10 @@ _ALONG_WALLS = frozenset(
 _SQUARE = np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])
 
 
-def outside_hull(places: Array, points: Array, start: Array, radius: float) -> Array:
-    """Metres by which each place is outside the convex hull of the points and the robot."""
+def hull_distances(places: Array, points: Array, start: Array, radius: float) -> Array:
+    """Metres from the convex hull of the points and the robot to each place; negative inside."""
     sides = ConvexHull(np.concatenate([points - start, radius * _SQUARE])).equations
-    return ((places - start) @ sides[:, :2].T + sides[:, 2]).max(axis=1).clip(min=0)
+    return ((places - start) @ sides[:, :2].T + sides[:, 2]).max(axis=1)
 
 
 def behind_outer_walls(
@@ -49,6 +49,8 @@ def behind_outer_walls(
         beside = np.abs((places - middle) @ along) < length / 2 + WALL_GOES_ON
         for outward in (along[::-1] * (1, -1), along[::-1] * (-1, 1)):
             target_offset = (target.center[:2] - middle) @ outward
+            if target.name in _ALONG_WALLS and abs(target_offset) < MAX_THICKNESS:
+                target_offset = 0.0  # a window's or a curtain's box may bulge to either side
             if _is_outward(witnesses @ outward, target_offset, (start - middle) @ outward):
                 behind |= beside & ((places - middle) @ outward > 0)
     return behind

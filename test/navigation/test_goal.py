@@ -1,3 +1,4 @@
+import contextlib
 import math
 from dataclasses import replace
 
@@ -6,7 +7,7 @@ import pytest
 from builders import faces, grid, thing, wall
 
 from languagerefer_ros import Pose2D, Scene
-from languagerefer_ros.navigation.goal import UnreachableError, choose_goal
+from languagerefer_ros.navigation.goal import UnreachableError, choose_goal, is_blocked
 from languagerefer_ros.parameters import NavigatorParameters
 
 ROBOT = Pose2D(-3, 0)
@@ -72,9 +73,9 @@ def test_walls_among_the_objects_count_without_a_map():
 
 @pytest.mark.parametrize(
     ("barrier", "door", "passable"),
-    [(100, 0.8, True), (100, 0.4, False), (-1, 0.0, False), (70, 0.0, False)],
+    [(100, 0.8, True), (100, 0.4, False), (70, 0.0, False)],
 )
-def test_the_way_must_be_known_and_wide_enough(barrier, door, passable):
+def test_the_way_must_be_wide_enough(barrier, door, passable):
     chair = thing("chair", 3, 0)
     scene = Scene([chair], ROBOT, map=grid((-0.1, -9, 0.1, 9, barrier), (-1, 0, 1, door, 0)))
     if passable:
@@ -121,3 +122,83 @@ def test_goals_in_random_clutter_are_free(seed):
     assert np.linalg.norm(occupied - (goal.x, goal.y), axis=1).min() >= 0.25
     assert min(gap(goal, item) for item in objects) >= 0.25
     assert faces(goal, objects[0])
+
+
+def short_wall_scene(target, length, thickness, yaw, *more):
+    (x0, y0), (x1, y1) = target.corners[2], target.corners[0]
+    solid = [(x0, y0, x1, y1, 100)] * (target.bottom == 0)
+    made = grid((-thickness, -length / 2, 0, length / 2, 100), *solid, *more, yaw=yaw)
+    return Scene([target], ROBOT, map=made)
+
+
+AGAINST_A_WALL = [
+    thing("chair", 0.26, 0),
+    thing("chair", 0.26, 0, "chair with a wrong front", front_yaw=math.pi),
+    thing("trash can", 0.16, 0),
+    thing("picture", 0.02, 0, bottom=1.2, size=(0.04, 0.6, 0.5)),
+]
+
+
+@pytest.mark.parametrize("yaw", [0.0, 0.5])
+@pytest.mark.parametrize("thickness", [0.07, 0.15, 0.45])
+@pytest.mark.parametrize("length", [0.9, 1.2, 1.9])
+@pytest.mark.parametrize("target", AGAINST_A_WALL, ids=lambda item: item.id)
+def test_a_short_wall_is_a_wall(target, length, thickness, yaw):
+    goal = goal_pose(short_wall_scene(target, length, thickness, yaw), target)
+    if goal.x < 0:  # then it looks past the wall's end
+        assert abs(goal.y) * target.center[0] / (target.center[0] - goal.x) > length / 2 - 0.05
+
+
+def test_no_goal_is_behind_the_short_wall_of_a_closed_booth():
+    chair = thing("chair", 0.3, 0)
+    sides = (0, -0.8, 1.6, -0.7, 100), (0, 0.7, 1.6, 0.8, 100), (1.5, -0.8, 1.6, 0.8, 100)
+    with pytest.raises(UnreachableError, match="no free path"):
+        choose_goal(short_wall_scene(chair, 1.6, 0.1, 0.0, *sides), chair)
+
+
+def test_the_outline_of_an_undetected_table_is_no_wall():
+    lamp = thing("lamp", 1, 0, bottom=0.75)
+    made = grid((0.4, -0.5, 1.6, 0.5, 100), (0.5, -0.4, 1.5, 0.4, -1))
+    goal = choose_goal(Scene([lamp], ROBOT, map=made), lamp)
+    assert gap(goal.pose, lamp) < 1 and not goal.crosses_unknown
+
+
+@pytest.mark.parametrize("mapped", [False, True])
+@pytest.mark.parametrize("floor", [0.0, -0.8, 3.0])
+@pytest.mark.parametrize("base_height", [0.0, 0.3, 0.65, 0.8, 1.5])
+def test_low_furniture_is_an_obstacle_however_high_the_base(base_height, floor, mapped):
+    pictures = [
+        thing("picture", 2, y, f"picture {y}", bottom=floor + 1.6, size=(0.04, 0.6, 0.5))
+        for y in range(12)
+    ]
+    table = thing("coffee table", 1.35, 0, bottom=floor, size=(0.7, 1.0, 0.3))
+    scene = Scene([*pictures, table], ROBOT, None, floor + base_height, grid() if mapped else None)
+    assert gap(goal_pose(scene, pictures[0]), table) >= 0.25
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_goal_just_chosen_is_not_blocked(seed):
+    rng = np.random.default_rng(seed)
+    objects = [
+        thing("chair", *rng.uniform(-2, 3, 2), str(i), yaw=rng.uniform(0, 3)) for i in range(8)
+    ]
+    blots = [(x, y, x + 0.3, y + 0.3, 100) for x, y in rng.uniform(-2, 4, (8, 2))]
+    made = grid((seed - 4, -9, 9, 9, -1), *blots, yaw=seed, resolution=rng.choice([0.025, 0.1]))
+    scene, checked = Scene(objects, Pose2D(-4.2, 0), map=made if seed else None), 0
+    for target in objects:
+        with contextlib.suppress(UnreachableError):
+            assert not is_blocked(scene, goal_pose(scene, target), target)
+            checked += 1
+    assert checked >= 4
+
+
+def test_a_goal_is_blocked_by_a_new_box_or_new_cells_but_not_by_the_robot():
+    chair = thing("chair", 1, 0)
+    scene = Scene([chair], ROBOT, map=grid())
+    goal = goal_pose(scene, chair)
+    marked = grid((goal.x - 0.1, goal.y - 0.1, goal.x + 0.1, goal.y + 0.1, 100))
+    with_box = replace(scene, objects=[chair, thing("trash can", goal.x, goal.y + 0.3)])
+    assert is_blocked(with_box, goal, chair)
+    assert is_blocked(replace(scene, map=marked), goal, chair)
+    assert not is_blocked(replace(scene, map=marked, robot=goal), goal, chair)
+    assert not is_blocked(replace(scene, map=grid((-9, -9, 9, 9, -1))), goal, chair)
