@@ -1,4 +1,4 @@
-"""Real node processes in a namespace of their own, and a small server for Nav2's action."""
+"""Real node processes in a namespace of their own."""
 
 import contextlib
 import tempfile
@@ -6,10 +6,8 @@ from pathlib import Path
 
 from builders import header
 from diagnostic_msgs.msg import DiagnosticArray
-from nav2_msgs.action import NavigateToPose
-from rclpy.action import ActionServer, CancelResponse, GoalResponse
-from rclpy.callback_groups import ReentrantCallbackGroup
-from rclpy.task import Future
+from languagerefer_ros.action import GoTo
+from rclpy.action import ActionClient
 
 from languagerefer_ros.messages.inputs import transform_message
 from languagerefer_ros.nodes.client import Client
@@ -99,6 +97,19 @@ class System(Client):
         self.wait_for(future.done, "an answer")
         return future.result()
 
+    def go_to(self, text, feedback=None):
+        client = ActionClient(self, GoTo, "go_to")
+        self.wait_for(client.server_is_ready, "go_to")
+        self.pause(0.5)
+        return self.result(client.send_goal_async(GoTo.Goal(text=text), feedback))
+
+    def ending(self, handle):
+        response = self.result(handle.get_result_async())
+        return response.status, response.result.status
+
+    def replies(self):
+        return [reply.data for reply in self.heard["reply"]]
+
     def labels(self):
         return (
             [item.label for item in self.heard["objects"][-1].objects]
@@ -123,52 +134,3 @@ class System(Client):
         self.pause(0.3)
         for topic in ("goal_pose", "target_pose", "navigation", "grounding", "reply"):
             self.heard[topic].clear()
-
-
-class Nav2Server:
-    """Serves navigate_to_pose over real ROS, and ends each goal when the test says so."""
-
-    def __init__(self, node):
-        self.node, self.goals, self._ends = node, [], []
-        self.accepts = self.cancels = True
-        self.server = ActionServer(
-            node,
-            NavigateToPose,
-            "navigate_to_pose",
-            self._execute,
-            callback_group=ReentrantCallbackGroup(),
-            goal_callback=lambda _: GoalResponse.ACCEPT if self.accepts else GoalResponse.REJECT,
-            cancel_callback=lambda _: (
-                CancelResponse.ACCEPT if self.cancels else CancelResponse.REJECT
-            ),
-        )
-        self.timer = node.create_timer(0.05, self._tick)
-        node.pause(1.0)
-
-    async def _execute(self, handle):
-        if self.goals and self.goals[-1].is_active:
-            self.finish("abort")  # as Nav2 treats a goal that another replaces
-        self.goals.append(handle)
-        self._ends.append(Future(executor=self.node.executor))
-        return await self._ends[-1]
-
-    def _tick(self):
-        for handle in self.goals[-1:]:
-            if handle.is_active and handle.is_cancel_requested:
-                self.finish("canceled")
-            elif handle.is_active:
-                handle.publish_feedback(NavigateToPose.Feedback(distance_remaining=4.5))
-
-    def finish(self, how, **result):
-        getattr(self.goals[-1], how)()
-        self._ends[-1].set_result(NavigateToPose.Result(**result))
-
-    def await_goals(self, count):
-        self.node.wait_for(lambda: len(self.goals) == count, f"goal number {count}", 30)
-
-    def close(self):
-        if self.timer:
-            self.node.pause(0.2)
-            self.node.destroy_timer(self.timer)
-            self.server.destroy()
-            self.timer = None

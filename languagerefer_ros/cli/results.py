@@ -30,7 +30,7 @@ def _json(result: Result) -> dict[str, object]:
         "id": best and best.id,
         "label": best and best.label,
         "viewpoint": best and answer.viewpoint.yaw,
-        "message": f"{answer.message} {result.no_goal}".strip(),
+        "message": f"{answer.message} {result.no_goal or result.remark}".strip(),
     }
 
 
@@ -45,6 +45,8 @@ def _text(result: Result) -> str:
         lines.append(f"candidates: {', '.join(ranked)}; viewpoint {facing:.0f} deg")
     if goal:
         lines.append(f"goal: x {goal.x:.2f}, y {goal.y:.2f}, yaw {math.degrees(goal.yaw):.0f} deg")
+        if result.remark:
+            lines.append(result.remark)
     elif result.no_goal:
         lines.append(f"no goal: {result.no_goal}")
     return "\n  ".join(lines)

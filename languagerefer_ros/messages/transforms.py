@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bisect
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -13,11 +14,14 @@ from scipy.spatial.transform import Rotation, Slerp
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.limits import MAX_FRAMES, refuse_above
 from languagerefer_ros.messages.basics import frame_name, rigid_motion, seconds
+from languagerefer_ros.navigation.drive import Movement
 from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.scene.rigid import difference
 
 HISTORY = 30.0  # seconds
 MAX_SAMPLES = 10_000
 OTHER_CLOCK = 86_400.0  # stamps this far apart do not come from one clock
+MAX_POSE_AGE = 3.0  # seconds; an older pose no longer says where the robot is
 _SAME_TIME = 1e-5
 
 
@@ -38,6 +42,7 @@ class _Link:
     static: bool = False
     samples: list[_Sample] = field(default_factory=list)
     behind: list[_Sample] = field(default_factory=list)
+    advanced: float = 0.0  # when, by the buffer's clock, its newest stamp came
 
     def add(self, sample: _Sample) -> None:
         # A stray late sample joins the history. A run of them means that time itself went back,
@@ -83,7 +88,9 @@ class _Link:
 
 
 class TransformBuffer:
-    def __init__(self) -> None:
+    def __init__(self, clock: Callable[[], float] | None = None) -> None:
+        """`clock` gives ROS time, in seconds. Without one, the last poses stay current."""
+        self.clock = clock
         self._links: dict[str, _Link] = {}
         self._refused: dict[str, str] = {}
         self._lock = threading.RLock()  # a node's worker looks up while its executor adds
@@ -107,7 +114,11 @@ class TransformBuffer:
             with self._lock:
                 if static or child not in self._links or self._links[child].static:
                     self._links[child] = _Link(static)
-                self._links[child].add(_Sample(seconds(stamped.header.stamp), parent, motion))
+                link, stamp = self._links[child], seconds(stamped.header.stamp)
+                repeated = bool(link.samples) and 0 < stamp == link.samples[-1].stamp
+                link.add(_Sample(stamp, parent, motion))
+                if self.clock and not repeated:
+                    link.advanced = self.clock()
 
     def ancestry(self, frame: str, stamp: float | None = None) -> list[str]:
         """The frame, its parent, and so on to the root."""
@@ -124,6 +135,43 @@ class TransformBuffer:
         """What takes points of `source` into `target`. No stamp, or zero, is the latest."""
         with self._lock:
             return self._lookup(target, source, stamp or None)
+
+    def current(self, target: str, source: str) -> Array:
+        """The latest transform, unless it is too old to say where `source` is now."""
+        with self._lock:
+            motion, link = self._lookup(target, source, None), self._odometry(target, source)
+            if link is None or self.clock is None:
+                return motion
+            now, stamp = self.clock(), link.samples[-1].stamp
+            problem = f"The transform from {source} to {target} is stale"
+            if now - link.advanced > MAX_POSE_AGE:
+                raise TransformError(
+                    f"{problem}: nothing new has come on tf for {now - link.advanced:.0f} s."
+                )
+            if stamp > 0 and MAX_POSE_AGE < now - stamp < OTHER_CLOCK:
+                raise TransformError(
+                    f"{problem}: its stamp is {now - stamp:.0f} s old. "
+                    "If it is being published, synchronise the machines' clocks."
+                )
+            return motion
+
+    def movement(self, target: str, source: str, duration: float) -> Movement | None:
+        """How `source` moved in its last seconds on TF. None if its transforms are all static."""
+        with self._lock:
+            self.current(target, source)
+            link = self._odometry(target, source)
+            if link is None:
+                return None
+            last = link.samples[-1]
+            earlier = (s for s in reversed(link.samples) if s.stamp <= last.stamp - duration)
+            first = next(earlier, link.samples[0])
+            return Movement(first.stamp, last.stamp, *difference(first.motion, last.motion))
+
+    def _odometry(self, target: str, source: str) -> _Link | None:
+        """The changing link nearest to `source`. Those above it, as map to odom, may be slow."""
+        above_target = self.ancestry(target)
+        links = (self._links[f] for f in self.ancestry(source) if f not in above_target)
+        return next((link for link in links if not link.static), None)
 
     def _lookup(self, target: str, source: str, stamp: float | None) -> Array:
         up, down = self.ancestry(source, stamp), self.ancestry(target, stamp)

@@ -15,24 +15,43 @@ class Outcome(str, Enum):
 
 
 @dataclass(frozen=True)
-class Drive:
-    ticket: int
+class Command:
+    """Commands are numbered as they come, so that a stop can void all earlier ones."""
+
+    number: int
     text: str
+
+
+@dataclass(frozen=True)
+class Drive:
+    command: Command
     goal: Pose2D
     target: SceneObject
+    remark: str = ""  # what the person should know about it
 
 
 @dataclass(frozen=True)
 class Halt:
-    """End this drive. Whoever does so tells `Motion.ended` how it went."""
+    """Cancel our own goals; or, with `everything`, whatever drives the robot, whoever sent it."""
 
-    drive: Drive
+    everything: bool
+    under_way: bool  # whether the robot has a goal of ours, or is moving
 
 
 @dataclass(frozen=True)
 class Report:
-    ticket: int
-    text: str
+    command: Command
     outcome: Outcome
     message: str
     goal: Pose2D | None = None
+    reply: str = ""  # for the person, where the grounder has not said it already
+
+
+@dataclass(frozen=True)
+class Movement:
+    """How far the robot's base went between two stamps."""
+
+    start: float
+    end: float
+    metres: float
+    radians: float

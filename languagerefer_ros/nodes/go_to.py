@@ -16,8 +16,8 @@ from rclpy.task import Future
 from languagerefer_ros.action import GoTo
 from languagerefer_ros.dialogue.stop_words import is_stop
 from languagerefer_ros.messages.interfaces import goal_message, read_answer
-from languagerefer_ros.navigation.drive import Halt, Outcome, Report
-from languagerefer_ros.nodes.drivers import Act
+from languagerefer_ros.navigation.drive import Command, Outcome, Report
+from languagerefer_ros.nodes.driver import Act
 from languagerefer_ros.nodes.stage_node import StageNode
 from languagerefer_ros.pipeline.motion import Motion
 from languagerefer_ros.srv import Ground
@@ -32,7 +32,6 @@ class _Request:
     result: Any
     grounder_seen: float
     asked: float = -math.inf
-    halting: bool = False
 
 
 class GoToServer:
@@ -40,7 +39,7 @@ class GoToServer:
         self, node: StageNode[Any], motion: Motion, act: Act, distance_left: Callable[[], float]
     ) -> None:
         self._node, self._motion, self._act, self._distance_left = node, motion, act, distance_left
-        self.requests: dict[int, _Request] = {}  # by ticket
+        self.requests: dict[Command, _Request] = {}
         self._ground = node.create_client(Ground, "ground")
         self._server = ActionServer(
             node,
@@ -53,16 +52,16 @@ class GoToServer:
         node.every(0.1, self._watch)
 
     async def _execute(self, handle: Any) -> Any:
-        if is_stop(handle.request.text):
-            self._act(self._motion.stop(handle.request.text))
+        command = self._motion.order.new(handle.request.text)
+        if is_stop(command.text):
+            self._act(self._motion.stop(command))
             handle.succeed()
             return GoTo.Result(status=Outcome.CANCELLED.value, message="Stopping.")
-        ticket = self._motion.ticket()
         request = _Request(
             handle, Future(executor=self._node.executor), GoTo.Result(), time.monotonic()
         )
-        self.requests[ticket] = request
-        self._attend(ticket, request)
+        self.requests[command] = request
+        self._attend(command, request)
         await request.ended
         if request.result.status == Outcome.ARRIVED:
             handle.succeed()
@@ -73,52 +72,53 @@ class GoToServer:
         return request.result
 
     def report(self, report: Report) -> None:
-        if report.ticket in self.requests and report.outcome is not Outcome.SENT:
-            self.requests[report.ticket].result.goal = goal_message(
+        if report.command in self.requests and report.outcome is not Outcome.SENT:
+            self.requests[report.command].result.goal = goal_message(
                 report.goal, self._node.header()
             )
-            self._end(report.ticket, report.outcome.value, report.message)
+            self._end(report.command, report.outcome.value, report.message)
 
-    def _end(self, ticket: int, status: str, message: str) -> None:
-        request = self.requests.pop(ticket)
+    def _end(self, command: Command, status: str, message: str) -> None:
+        request = self.requests.pop(command)
         request.result.status, request.result.message = status, message
         request.ended.set_result(None)
 
     def _watch(self) -> None:
-        for ticket, request in list(self.requests.items()):
-            self._attend(ticket, request)
+        for command, request in list(self.requests.items()):
+            self._attend(command, request)
 
-    def _attend(self, ticket: int, request: _Request) -> None:
+    def _attend(self, command: Command, request: _Request) -> None:
         drive, cancelled = self._motion.drive, request.handle.is_cancel_requested
-        if drive and drive.ticket == ticket:
+        if cancelled:
+            self._act(self._motion.cancel(command))
+        if drive and drive.command == command:
             goal = goal_message(drive.goal, self._node.header())
             request.handle.publish_feedback(
                 GoTo.Feedback(goal=goal, distance_remaining=self._distance_left())
             )
-            if cancelled and not request.halting:
-                request.halting = True
-                self._act([Halt(drive)])
-        elif cancelled or self._motion.is_void(ticket):
-            self._end(ticket, Outcome.CANCELLED.value, "Cancelled before the drive began.")
+        elif cancelled or self._motion.order.is_void(command):
+            self._end(command, Outcome.CANCELLED.value, "Cancelled before the drive began.")
+        elif request.result.grounding.status:
+            return  # its goal is being searched for
         elif self._ground.service_is_ready():
             request.grounder_seen = time.monotonic()
             # DDS may drop a request just after discovery, and asking twice does no harm.
             if time.monotonic() > request.asked + GROUNDER_WAIT:
                 request.asked = time.monotonic()
-                answer = self._ground.call_async(Ground.Request(text=request.handle.request.text))
-                answer.add_done_callback(partial(self._grounded, ticket))
+                answer = self._ground.call_async(Ground.Request(text=command.text))
+                answer.add_done_callback(partial(self._grounded, command))
         elif time.monotonic() > request.grounder_seen + GROUNDER_WAIT:
             self._end(
-                ticket, Outcome.FAILED.value, "Nothing serves `ground`. Is grounder_node running?"
+                command, Outcome.FAILED.value, "Nothing serves `ground`. Is grounder_node running?"
             )
 
-    def _grounded(self, ticket: int, future: Future) -> None:
-        request = self.requests.get(ticket)
+    def _grounded(self, command: Command, future: Future) -> None:
+        request = self.requests.get(command)
         if request is None or request.handle.is_cancel_requested or request.result.grounding.status:
             return
         request.result.grounding = future.result().grounding
         answer = read_answer(request.result.grounding)
         if answer.target is None:
-            self._end(ticket, answer.status.value, answer.message)
+            self._end(command, answer.status.value, answer.message)
         else:
-            self._act(self._motion.go(ticket, request.handle.request.text, answer.target))
+            self._act(self._motion.go(command, answer.target))

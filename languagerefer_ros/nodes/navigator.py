@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from functools import partial
 from typing import Any
 
@@ -14,14 +15,17 @@ from languagerefer_ros.errors import InputError
 from languagerefer_ros.messages import interfaces
 from languagerefer_ros.msg import Grounding, NavigationStatus, SceneObjectArray
 from languagerefer_ros.navigation.drive import Drive, Halt, Outcome, Report
-from languagerefer_ros.nodes.drivers import Nav2Driver, TopicDriver
+from languagerefer_ros.navigation.goal import Goal, UnreachableError
+from languagerefer_ros.navigation.search import Search
+from languagerefer_ros.nodes.driver import Driver
 from languagerefer_ros.nodes.go_to import GoToServer
 from languagerefer_ros.nodes.stage_node import StageNode
+from languagerefer_ros.nodes.worker import Worker
 from languagerefer_ros.parameters import NavigatorParameters
 from languagerefer_ros.pipeline.motion import Motion, Output
 
 SHUTDOWN_WAIT = 3.0  # seconds; ros2 launch escalates after five
-NO_NAV2 = "goal_output is action, but nothing serves navigate_to_pose. Is Nav2 running?"
+REVIEW_PERIOD = 0.5  # seconds between checks of the goal against the objects and the map
 
 
 class NavigatorNode(StageNode[NavigatorParameters]):
@@ -31,98 +35,85 @@ class NavigatorNode(StageNode[NavigatorParameters]):
         self._targets = self.create_publisher(PoseStamped, "target_pose", 10)
         self._statuses = self.create_publisher(NavigationStatus, "navigation", 100)
         self._replies = self.create_publisher(String, "reply", 100)
-        self._nav2, self._topic = (
-            Nav2Driver(self, stage, self._act),
-            TopicDriver(self, stage, self._act),
-        )
-        self._driver: Nav2Driver | TopicDriver = self._topic
-        self._go_to = GoToServer(self, stage, self._act, lambda: self._driver.distance_left())
+        self._worker = Worker(self)  # for path searches, which a stop must not wait behind
+        self._driver = Driver(self, stage, self._act)
+        self._go_to = GoToServer(self, stage, self._act, self._driver.distance_left)
         self.follow(SceneObjectArray, "objects", self._set_scene)
         self.follow(OccupancyGrid, "map", stage.map.set)
         # A costmap's changes come beside it, wherever `map` is remapped to.
-        self.follow(
-            OccupancyGridUpdate,
-            f"{self.resolve_topic_name('map')}_updates",
-            stage.map.update,
-            20,
-            events=True,
-        )
-        self.follow(
-            String, "command", lambda command: self._act(stage.hear(command.data)), 100, events=True
-        )
+        updates = f"{self.resolve_topic_name('map')}_updates"
+        self.follow(OccupancyGridUpdate, updates, stage.map.update, 20, events=True)
+        self.follow(String, "command", self._heard, 100, events=True)
         self.follow(Grounding, "grounding", self._grounded, 100, events=True)
-        self.every(0.2, self._watch)
+        self.every(0.1, self._watch)
+        self.every(REVIEW_PERIOD, lambda: self._act(stage.review()))
         self.get_logger().info("The navigator is ready.")
 
     def _set_scene(self, message: Any) -> None:
         self._stage.scene = interfaces.read_scene(message, self.settings.map_frame)
 
+    def _heard(self, message: Any) -> None:
+        self._act(self._stage.hear(message.data, self.seconds()))
+
     def _grounded(self, message: Any) -> None:
         if message.header.frame_id != self.settings.map_frame:
             raise InputError(f"A grounding is in {message.header.frame_id!r}, not in map_frame.")
-        self._act(
-            self._stage.grounded(message.text, interfaces.read_answer(message), self.seconds())
-        )
+        answer = interfaces.read_answer(message)
+        self._act(self._stage.grounded(message.text, answer, self.seconds()))
 
     def _act(self, outputs: list[Output]) -> None:
         for output in outputs:
-            if isinstance(output, Drive):
-                self._start(output)
+            if isinstance(output, Search):
+                self._worker.submit(partial(self._search, output), partial(self._found, output))
+            elif isinstance(output, Drive):
+                self._driver.start(output)
             elif isinstance(output, Halt):
-                self._driver.halt(output.drive)
+                self._driver.halt(output)
             elif isinstance(output, Report):
                 self._report(output)
             else:
                 self._targets.publish(interfaces.target_message(output, self.header()))
 
-    def _start(self, drive: Drive) -> None:
-        """Nav2 also forwards `goal_pose` to its action, so only one of the two may be used."""
-        by_action = self.settings.goal_output != "topic" and self._nav2.is_served
-        if self.settings.goal_output == "action" and not by_action:
-            self._act(self._stage.ended(drive, Outcome.FAILED, NO_NAV2))
-            return
-        self._driver = self._nav2 if by_action else self._topic
-        self._driver.start(drive)
-        self._report(
-            Report(
-                drive.ticket,
-                drive.text,
-                Outcome.SENT,
-                f"Going to the {drive.target.name}.",
-                drive.goal,
-            )
-        )
-        self.draw(partial(self.markers.goal, drive.goal, self.header()))
+    def _search(self, search: Search) -> Goal | UnreachableError | None:
+        return search.run() if self._stage.is_wanted(search) else None
+
+    def _found(self, search: Search, goal: Goal | UnreachableError | None) -> None:
+        if goal is not None:
+            self._act(self._stage.found(search, goal))
 
     def _report(self, report: Report) -> None:
         self._statuses.publish(interfaces.navigation_message(report, self.header()))
         self._go_to.report(report)
         self.get_logger().info(f"{report.outcome.value}: {report.message}")
-        if report.outcome in (Outcome.ARRIVED, Outcome.UNREACHABLE, Outcome.FAILED):
-            self._replies.publish(String(data=report.message))  # the grounder has said the rest
+        if report.reply:
+            self._replies.publish(String(data=report.reply))
+        if report.outcome is Outcome.SENT and report.goal:
+            self.draw(partial(self.markers.goal, report.goal, self.header()))
 
     def _watch(self) -> None:
-        self._nav2.cancel_lost()
-        if self._stage.drive:
-            self._driver.watch(self._stage.drive)
+        self._driver.watch()
+        self._act(self._stage.watch_stop(time.monotonic(), goals_ended=self._driver.goals_ended))
 
     def problem(self) -> str:
-        problems = [NO_NAV2] * (self.settings.goal_output == "action" and not self._nav2.is_served)
+        problems = [self._driver.problem, self._stage.map.problem]
         try:
             self._stage.robot()
             self._stage.map.get(self.transforms)
         except InputError as error:
             problems.append(str(error))
-        return " ".join(dict.fromkeys(filter(None, [*problems, self._stage.map.problem])))
+        return " ".join(dict.fromkeys(filter(None, problems)))
+
+    def _is_idle(self) -> bool:
+        return not (self._stage.drive or self._go_to.requests) and self._driver.goals_ended
 
     def finish(self) -> None:
-        """No goal outlives the node that could cancel it."""
-        busy = self._stage.drive or self._nav2.open or self._go_to.requests
+        """No goal of ours outlives the node that could cancel it."""
+        was_idle = self._is_idle()
         self._act(self._stage.close())
-        self.spin_until(lambda: not (self._stage.drive or self._go_to.requests), SHUTDOWN_WAIT)
+        self.spin_until(self._is_idle, SHUTDOWN_WAIT)
         if self._stage.drive:
             self.get_logger().error(
                 "The drive could not be cancelled. The robot may still be moving."
             )
-        if busy:
+        if not was_idle:
             self.spin_until(lambda: False, 0.3)  # for the last messages to leave

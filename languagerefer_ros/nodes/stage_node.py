@@ -1,5 +1,6 @@
 """What the labeler, the grounder and the navigator share: TF, the map frame, and markers."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
@@ -21,12 +22,16 @@ Settings = TypeVar("Settings", bound=FrameParameters)
 class StageNode(BaseNode[Settings]):
     def __init__(self, name: str, kind: type[Settings]) -> None:
         super().__init__(name, kind)
-        self.transforms, self.markers = TransformBuffer(), Markers()
+        self.transforms, self.markers = TransformBuffer(self._tf_time), Markers()
         self._drawings = self.create_publisher(MarkerArray, "markers", LATCHED)
         self.follow(TFMessage, "tf", self.transforms.add, 100)
         self.follow(TFMessage, "tf_static", partial(self.transforms.add, static=True), 100)
         self._drawing: Callable[[], Plain] | None = None
         self.every(0.1, self._show)
+
+    def _tf_time(self) -> float:
+        """ROS time; or the wall's where use_sim_time is set and no clock has come."""
+        return float(self.get_clock().now().nanoseconds * 1e-9) or time.time()
 
     def draw(self, markers: Callable[[], Plain]) -> None:
         """Markers are slow to make, so only the newest are, and only once somebody looks."""

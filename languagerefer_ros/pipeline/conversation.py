@@ -79,7 +79,7 @@ class Conversation:
         parameters = self._parameters
         robot = speaker = grid = None
         with contextlib.suppress(InputError):
-            robot = pose_of(self._transforms.lookup(parameters.map_frame, parameters.base_frame))
+            robot = pose_of(self._transforms.current(parameters.map_frame, parameters.base_frame))
         with contextlib.suppress(InputError):
             if self._speaker and 0 <= now - self._speaker[2] <= parameters.speaker_lifetime:
                 pose, frame, _ = self._speaker

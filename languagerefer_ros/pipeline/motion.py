@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import itertools
 import math
-from collections import deque
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from languagerefer_ros.dialogue.follow_ups import follow_up, is_refusal
 from languagerefer_ros.dialogue.stop_words import is_stop
@@ -13,129 +11,59 @@ from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding.answer import Answer, Status
 from languagerefer_ros.messages.maps import LatestMap
 from languagerefer_ros.messages.transforms import TransformBuffer, TransformError
-from languagerefer_ros.navigation.drive import Drive, Halt, Outcome, Report
-from languagerefer_ros.navigation.goal import UnreachableError, choose_goal
+from languagerefer_ros.navigation import changes, stopping
+from languagerefer_ros.navigation.drive import Command, Drive, Halt, Movement, Outcome, Report
+from languagerefer_ros.navigation.goal import Goal, UnreachableError
+from languagerefer_ros.navigation.search import Search
 from languagerefer_ros.parameters import NavigatorParameters
-from languagerefer_ros.scene.geometry import wrap
+from languagerefer_ros.pipeline.command_order import CommandOrder
+from languagerefer_ros.pipeline.stops import Stop
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 from languagerefer_ros.scene.rigid import pose_of
 from languagerefer_ros.words import plain_words
 
-ARRIVAL_METRES, ARRIVAL_RADIANS = 0.3, 0.4  # a little wider than Nav2's own tolerances
+UNMAPPED = "Part of the way is not on my map."
+VOID = "A later command has cancelled this one."
+REPLACED = "A new command replaces this one."
+
+# An object is the target, to be published. Run a Search, and give its result to `Motion.found`.
+Output = SceneObject | Search | Drive | Halt | Report
 
 
-Output = SceneObject | Drive | Halt | Report  # an object is the target, to be published
+@dataclass
+class _Repetition:
+    """The words that last set the robot off, so that the same again start no new drive."""
+
+    command: Command
+    words: str
+    target_id: str  # only of a follow-up, since "the other one" means another each time
+    time: float
 
 
 class Motion:
-    """Each command gets a ticket. One with a lower number than the last stop's is void."""
-
     def __init__(self, parameters: NavigatorParameters, transforms: TransformBuffer) -> None:
         self._parameters, self._transforms = parameters, transforms
-        self._tickets = itertools.count(1)
-        self._void_below, self._closed = 0, False
-        # Stops that the grounder has not yet come to, and the commands heard since the last.
-        self._stops_ahead = 0
-        self._since_stop: deque[str] = deque(maxlen=100)
-        self._last: tuple[object, float] | None = None  # what last set off a drive, and when
-        self._halted: Drive | None = None
+        self._searches: dict[Command, Search] = {}
+        self._last: _Repetition | None = None
+        self._target_was_listed = False  # the grounder may have had a newer scene than ours
+        self._stop: Stop | None = None
+        self.order = CommandOrder()
         self.drive: Drive | None = None
         self.scene = Scene([])
         self.map = LatestMap(parameters.map_frame)
 
-    def ticket(self) -> int:
-        return next(self._tickets)
-
-    def is_void(self, ticket: int) -> bool:
-        return self._closed or ticket < self._void_below
+    @property
+    def is_stopping(self) -> bool:
+        return self._stop is not None
 
     def robot(self) -> Pose2D:
-        return pose_of(
-            self._transforms.lookup(self._parameters.map_frame, self._parameters.base_frame)
-        )
+        """Where it is now. Raises TransformError if TF has no fresh pose."""
+        frames = self._parameters.map_frame, self._parameters.base_frame
+        return pose_of(self._transforms.current(*frames))
 
-    def hear(self, text: str) -> list[Output]:
-        """A command, straight from the person. Only stop words act here."""
-        if not is_stop(text):
-            self._since_stop.append(text)
-            return []
-        self._stops_ahead += 1
-        self._since_stop.clear()
-        return self.stop(text)
-
-    def grounded(self, text: str, answer: Answer, now: float) -> list[Output]:
-        """The grounder's answer to a command. It answers in order, which needs no shared clock."""
-        if answer.status is Status.CANCELLED or is_stop(text):
-            heard, self._stops_ahead = self._stops_ahead > 0, max(self._stops_ahead - 1, 0)
-            return [] if heard and self.drive in (None, self._halted) else self.stop(text)
-        if answer.target is None:  # after "no, the other one", a question must not leave it driving
-            return self.stop(text) if self.drive and is_refusal(text) else []
-        if self._stops_ahead and text not in self._since_stop:
-            return self.go(0, text, answer.target)
-        words = plain_words(text), answer.target.id if follow_up(text) else ""
-        if (
-            self._last
-            and self._last[0] == words
-            and 0 <= now - self._last[1] <= self._parameters.repeat_window
-        ):
-            self._last = words, now
-            return [answer.target]
-        outputs = self.go(self.ticket(), text, answer.target)
-        self._last = (words, now) if any(isinstance(output, Drive) for output in outputs) else None
-        return outputs
-
-    def go(self, ticket: int, text: str, target: SceneObject) -> list[Output]:
-        if self.is_void(ticket):
-            return [
-                target,
-                Report(ticket, text, Outcome.CANCELLED, "A later command has cancelled this one."),
-            ]
-        try:
-            scene = replace(self.scene, robot=self.robot(), map=self.map.get(self._transforms))
-            goal = choose_goal(scene, target, self._parameters)
-        except UnreachableError as error:
-            return [
-                target,
-                Report(
-                    ticket, text, Outcome.UNREACHABLE, f"I cannot reach the {target.name}: {error}."
-                ),
-            ]
-        except InputError as error:
-            return [
-                target,
-                Report(ticket, text, Outcome.FAILED, f"I cannot go to the {target.name}. {error}"),
-            ]
-        replaced = (
-            self.ended(self.drive, Outcome.CANCELLED, "A new command replaces this one.")
-            if self.drive
-            else []
-        )
-        self.drive, self._void_below, self._last = Drive(ticket, text, goal, target), ticket, None
-        return [target, *replaced, self.drive]
-
-    def stop(self, text: str) -> list[Output]:
-        self._void_below, self._last, self._halted = self.ticket(), None, self.drive
-        if self.drive is None:
-            return [Report(self._void_below, text, Outcome.CANCELLED, "I am not driving anywhere.")]
-        return [Halt(self.drive)]
-
-    def forget_words(self) -> None:
-        """So that the next command is taken for no repetition."""
-        self._last = None
-
-    def close(self) -> list[Output]:
-        """End the drive, and start no other."""
-        self._closed = True
-        return [Halt(self.drive)] if self.drive else []
-
-    def ended(
-        self, drive: Drive, outcome: Outcome, message: str, *, still_moving: bool = False
-    ) -> list[Output]:
-        """How a drive ended. After a stop that failed, the next stop tries again."""
-        if drive is not self.drive:
-            return []
-        self.drive = drive if still_moving else None
-        return [Report(drive.ticket, drive.text, outcome, message, drive.goal)]
+    def movement(self) -> Movement | None:
+        frames = self._parameters.map_frame, self._parameters.base_frame
+        return self._transforms.movement(*frames, stopping.WINDOW)
 
     def distance_left(self) -> float:
         """In a straight line; NaN if it is not known."""
@@ -143,16 +71,175 @@ class Motion:
             robot = self.robot()
         except TransformError:
             return math.nan
-        return (
-            math.dist((robot.x, robot.y), (self.drive.goal.x, self.drive.goal.y))
-            if self.drive
-            else math.nan
-        )
+        if self.drive is None:
+            return math.nan
+        return math.dist((robot.x, robot.y), (self.drive.goal.x, self.drive.goal.y))
 
-    def has_arrived(self) -> bool:
-        near = self.distance_left() <= ARRIVAL_METRES
-        return bool(
-            near
-            and self.drive
-            and abs(wrap(self.robot().yaw - self.drive.goal.yaw)) <= ARRIVAL_RADIANS
+    def hear(self, text: str, now: float) -> list[Output]:
+        """A command, straight from the person. Only a stop acts here."""
+        stops = is_stop(text)
+        command = self.order.heard(text, now, is_stop=stops)
+        return self.stop(command) if stops else []
+
+    def grounded(self, text: str, answer: Answer, now: float) -> list[Output]:
+        """The grounder's answer to a command."""
+        command, has_stopped = self.order.answered(text, now)
+        if has_stopped:
+            return []
+        if answer.status is Status.CANCELLED or is_stop(text):
+            return self.stop(command)
+        if answer.target is None:
+            # After "no, the other one", a question must not leave the robot driving.
+            is_busy = self.drive is not None or bool(self._searches)
+            return self.stop(command) if is_busy and is_refusal(text) else []
+        said = _Repetition(
+            command, plain_words(text), answer.target.id if follow_up(text) else "", now
         )
+        if self._repeats(said):
+            return [answer.target]
+        self._last = said
+        return self.go(command, answer.target)
+
+    def _repeats(self, said: _Repetition) -> bool:
+        last = self._last
+        if last is None or (last.words, last.target_id) != (said.words, said.target_id):
+            return False
+        pause, last.time = said.time - last.time, said.time
+        return 0 <= pause <= self._parameters.repeat_window and not self.order.is_void(last.command)
+
+    def forget_words(self) -> None:
+        """So that the next command is taken for no repetition."""
+        self._last = None
+
+    def go(self, command: Command, target: SceneObject) -> list[Output]:
+        if self.order.is_void(command):
+            return [target, self._report(command, Outcome.CANCELLED, VOID)]
+        try:
+            return [target, self._search(command, target, self._scene_now())]
+        except InputError as error:
+            message = f"I cannot go to the {target.name}. {error}"
+            return [target, self._report(command, Outcome.FAILED, message, spoken=True)]
+
+    def _scene_now(self) -> Scene:
+        return replace(self.scene, robot=self.robot(), map=self.map.get(self._transforms))
+
+    def _search(
+        self, command: Command, target: SceneObject, scene: Scene, change: str = ""
+    ) -> Search:
+        self._searches[command] = Search(command, target, scene, self._parameters, change)
+        return self._searches[command]
+
+    def is_wanted(self, search: Search) -> bool:
+        return self._searches.get(search.command) is search
+
+    def found(self, search: Search, goal: Goal | UnreachableError) -> list[Output]:
+        """The result of a search."""
+        if not self.is_wanted(search):
+            return []
+        command, target = search.command, search.target
+        del self._searches[command]
+        if isinstance(goal, UnreachableError):
+            message = f"{search.change} I cannot reach the {target.name}: {goal}.".strip()
+            if search.change:
+                return self.give_up(Outcome.UNREACHABLE, message)
+            return [self._report(command, Outcome.UNREACHABLE, message, spoken=True)]
+
+        outputs: list[Output] = self._void_earlier(command)
+        if self.drive and self.drive.command != command:
+            outputs += self.ended(self.drive, Outcome.CANCELLED, REPLACED)
+        remarks = [search.change, UNMAPPED if goal.crosses_unknown else ""]
+        self.drive = Drive(command, goal.pose, target, " ".join(filter(None, remarks)))
+        self._target_was_listed = changes.target_now(search.scene, target) is not None
+        self._stop = None
+        return [*outputs, self.drive]
+
+    def review(self) -> list[Output]:
+        """Check the drive against the newest objects and map."""
+        drive = self.drive
+        if drive is None or self._stop or self._searches:
+            return []
+        target = changes.target_now(self.scene, drive.target)
+        if target is None and self._target_was_listed:
+            message = f"The {drive.target.name} is no longer there, so I am not going on."
+            return self.give_up(Outcome.FAILED, message)
+        self._target_was_listed = target is not None
+        try:
+            scene = self._scene_now()
+        except InputError:
+            return []  # no other goal could be chosen either
+        target = target or drive.target
+        change = changes.change(drive, target, scene, self._parameters)
+        return [self._search(drive.command, target, scene, change)] if change else []
+
+    def stop(self, command: Command) -> list[Output]:
+        """End every drive, ours or not, and void the commands that came before."""
+        self._last = None
+        halt = self._halt(command, everything=True)
+        return [halt, *self._void_earlier(command)]
+
+    def cancel(self, command: Command) -> list[Output]:
+        """Take back one command. If it has no drive yet, nothing is reported."""
+        self._searches.pop(command, None)
+        if self.drive and self.drive.command == command and not self._stop:
+            return [self._halt(command, everything=False)]
+        return []
+
+    def close(self) -> list[Output]:
+        """End our own drive, and start no other."""
+        self.order.void_all()
+        outputs = self.cancel(self.drive.command) if self.drive else []
+        return [*outputs, *self._void_earlier(self.order.new(""))]
+
+    def give_up(self, outcome: Outcome, message: str) -> list[Output]:
+        """End the drive for a reason of our own."""
+        if self.drive is None:
+            return []
+        halt = Halt(everything=False, under_way=True)
+        return [halt, *self.ended(self.drive, outcome, message, spoken=True)]
+
+    def _halt(self, command: Command, *, everything: bool) -> Halt:
+        if self.drive:
+            self._searches.pop(self.drive.command, None)
+        self._stop = Stop(command, self.drive, self.movement, everything=everything)
+        return self._stop.halt()
+
+    def watch_stop(self, now: float, *, goals_ended: bool) -> list[Output]:
+        """Call it often, with a steady clock. `goals_ended` is Nav2's word on the last halt."""
+        if self._stop is None:
+            return []
+        outputs: list[Output] = [*self._stop.watch(now, goals_ended=goals_ended)]
+        if self._stop.is_over:
+            self._stop, self.drive, self._last = None, None, None
+        return outputs
+
+    def _void_earlier(self, command: Command) -> list[Output]:
+        self.order.void_earlier(command)
+        void = [earlier for earlier in self._searches if self.order.is_void(earlier)]
+        for earlier in void:
+            del self._searches[earlier]
+        driving = self.drive.command if self.drive else None
+        return [self._report(c, Outcome.CANCELLED, VOID) for c in void if c != driving]
+
+    def ended(
+        self, drive: Drive, outcome: Outcome, message: str, *, spoken: bool = False
+    ) -> list[Output]:
+        """How a drive ended. With `spoken`, the person is told."""
+        if drive is not self.drive:
+            return []
+        self.drive = self._stop = None
+        self._searches.pop(drive.command, None)
+        return [self._report(drive.command, outcome, message, drive.goal, spoken=spoken)]
+
+    def _report(
+        self,
+        command: Command,
+        outcome: Outcome,
+        message: str,
+        goal: Pose2D | None = None,
+        *,
+        spoken: bool = False,
+    ) -> Report:
+        """The same words may be tried again at once, unless they brought the robot there."""
+        if self._last and self._last.command == command and outcome is not Outcome.ARRIVED:
+            self._last = None
+        return Report(command, outcome, message, goal, message if spoken else "")

@@ -22,6 +22,7 @@ class Result:
     no_goal: str = ""  # why, where an object was meant
     unreachable: bool = False
     time: float = 0.0
+    remark: str = ""  # about the goal
 
 
 def panel_of(

@@ -14,6 +14,7 @@ from languagerefer_ros.grounding.grounder import Grounder
 from languagerefer_ros.labeling.labeler import Labeler
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.navigation.drive import Drive, Halt, Outcome, Report
+from languagerefer_ros.navigation.search import Search
 from languagerefer_ros.parameters import (
     GrounderParameters,
     LabelerParameters,
@@ -53,7 +54,7 @@ class Player:
         self._segmentation = Segmentation(
             from_values(SegmentParameters, values.get("segment_node", {}))
         )
-        self._transforms, self.map_frame = TransformBuffer(), seeing.map_frame
+        self._transforms, self.map_frame = TransformBuffer(lambda: self._now), seeing.map_frame
         labeler = Labeler.load(seeing.device, weights=seeing.weights)
         self._grounder = cache(partial(Grounder.configured, hearing))  # only if a command comes
         self.perception = Perception(seeing, labeler, self._transforms)
@@ -71,6 +72,7 @@ class Player:
             except InputError as error:
                 LOG.warning("%s", error)
             yield from self._advance(record.time)
+        self._transforms.clock = None  # from here on, the last poses are the current ones
         for wait in _AFTER_THE_END:
             yield from self._advance(self._now, wait)
         for cue in say:
@@ -104,7 +106,7 @@ class Player:
             self._segmentation.add(name, message, self._now)
 
     def _hear(self, cue: Cue) -> None:
-        self._carry_out(self._motion.hear(cue.text))
+        self._carry_out(self._motion.hear(cue.text, self._now))
         self._waiting.append((self._conversation.hear(cue.text, self._now), cue.fresh))
 
     def _advance(self, now: float, extra_wait: float = 0.0) -> Iterator[Result]:
@@ -131,22 +133,27 @@ class Player:
             self._conversation.dialogue.topic = None
             self._motion.forget_words()
         answer = self._conversation.answer(utterance, self._grounder())
-        outputs = self._motion.grounded(utterance.text, answer, self._now)
-        self._carry_out(outputs)
-        goal = next((output.goal for output in outputs if isinstance(output, Drive)), None)
-        reports = [output for output in outputs if isinstance(output, Report) and not goal]
+        outputs = self._carry_out(self._motion.grounded(utterance.text, answer, self._now))
+        drive = next((output for output in outputs if isinstance(output, Drive)), None)
+        reports = [output for output in outputs if isinstance(output, Report) and not drive]
         return Result(
             utterance.text,
             utterance.placed_in(self.perception.scene),
             answer,
-            goal,
+            drive.goal if drive else None,
             " ".join(report.message for report in reports),
             any(report.outcome is Outcome.UNREACHABLE for report in reports),
             utterance.time,
+            drive.remark if drive else "",
         )
 
-    def _carry_out(self, outputs: Iterable[Output]) -> None:
-        """There is no robot, so a stop always succeeds."""
+    def _carry_out(self, outputs: Iterable[Output]) -> list[Output]:
+        """The outputs, with those that follow from them. There is no robot to drive or to stop."""
+        done: list[Output] = []
         for output in outputs:
-            if isinstance(output, Halt):
-                self._motion.ended(output.drive, Outcome.CANCELLED, "")
+            done.append(output)
+            if isinstance(output, Search):
+                done += self._carry_out(self._motion.found(output, output.run()))
+            elif isinstance(output, Halt) and self._motion.drive:
+                self._motion.ended(self._motion.drive, Outcome.CANCELLED, "")
+        return done

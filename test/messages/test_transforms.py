@@ -95,3 +95,29 @@ def test_it_agrees_with_tf2():
         found = theirs.lookup_transform_core("dock", "base", Time(seconds=stamp)).transform
         expected = rigid_motion(found.translation, found.rotation)
         np.testing.assert_allclose(ours.lookup("dock", "base", stamp), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("stamps", "now", "is_stale"),
+    [
+        ({1000: 1000}, 1002, False),
+        ({1000: 1000}, 1300, True),  # nothing comes any more
+        ({1000: 700}, 1000, True),  # it comes, but from long ago
+        ({1e9: 5}, 1e9 + 1, False),  # a bag's stamps, under the wall clock
+        ({1e9: 5, 1e9 + 10: 5}, 1e9 + 10, True),  # one pose, repeated
+        ({1000: 0, 1010: 0}, 1010, False),  # never stamped
+    ],
+)
+def test_only_a_fresh_pose_is_current_however_old_the_localisation(stamps, now, is_stale):
+    made = TransformBuffer(lambda: 1.0)
+    made.add(tf_message("map", "odom", planar(1, 0), 1.0))
+    made.add(tf_message("base_footprint", "base_link", planar(0, 0)), static=True)
+    for arrival, stamp in stamps.items():
+        made.clock = lambda arrival=arrival: arrival
+        made.add(tf_message("odom", "base_footprint", planar(2, 0), stamp))
+    made.clock = lambda: now
+    if is_stale:
+        with pytest.raises(TransformError, match="stale"):
+            made.current("map", "base_link")
+        made.clock = None  # as after a bag's end
+    assert made.current("map", "base_link")[0, 3] == 3

@@ -6,11 +6,10 @@ import signal
 import pytest
 from action_msgs.msg import GoalStatus
 from builders import grid, header, map_message, thing
-from languagerefer_ros.action import GoTo
-from live import ALL, Nav2Server, System
+from live import ALL, System
 from map_msgs.msg import OccupancyGridUpdate
+from nav2 import Nav2
 from nav_msgs.msg import OccupancyGrid
-from rclpy.action import ActionClient
 from std_msgs.msg import String
 
 from languagerefer_ros import Pose2D, Scene, save_scene
@@ -45,24 +44,12 @@ def system(running):
 
 @pytest.fixture
 def nav2(system):
-    server = Nav2Server(system)
+    server = Nav2(system)
     yield server
     server.cancels = True
     system.say("stop")
     server.close()
-    system.pause(0.5)
-
-
-def go_to(system, text, feedback=None):
-    client = ActionClient(system, GoTo, "go_to")
-    system.wait_for(client.server_is_ready, "go_to")
-    system.pause(0.5)
-    return system.result(client.send_goal_async(GoTo.Goal(text=text), feedback))
-
-
-def outcome(system, handle):
-    response = system.result(handle.get_result_async())
-    return response.status, response.result.status
+    system.place_robot(HOME)
 
 
 def test_by_topic_a_repeat_is_ignored_and_arrival_is_seen(system):
@@ -106,54 +93,102 @@ def test_a_stop_does_not_wait_for_the_model_and_voids_what_the_model_holds(syste
 
 def test_nav2_is_called_instead_of_the_topic(system, nav2):
     feedback = []
-    handle = go_to(
-        system, BED, lambda message: feedback.append(message.feedback.distance_remaining)
-    )
+    handle = system.go_to(BED, lambda message: feedback.append(message.feedback.distance_remaining))
     system.wait_for(lambda: 4.5 in feedback, "Nav2's feedback")
-    nav2.finish("succeed")
-    assert outcome(system, handle) == (GoalStatus.STATUS_SUCCEEDED, "arrived")
+    nav2.arrive()
+    assert system.ending(handle) == (GoalStatus.STATUS_SUCCEEDED, "arrived")
     assert nav2.goals[0].request.pose.header.frame_id == "map"
     assert not system.heard["goal_pose"]
 
 
 def test_go_to_is_cancelled_and_is_replaced(system, nav2):
-    handle = go_to(system, BED)
+    handle = system.go_to(BED)
     nav2.await_goals(1)
     handle.cancel_goal_async()
-    assert outcome(system, handle) == (GoalStatus.STATUS_CANCELED, "cancelled")
-    handle = go_to(system, BED)
+    assert system.ending(handle) == (GoalStatus.STATUS_CANCELED, "cancelled")
+    handle = system.go_to(BED)
     nav2.await_goals(2)
     system.say(FRIDGE)
-    assert outcome(system, handle) == (GoalStatus.STATUS_ABORTED, "cancelled")
+    assert system.ending(handle) == (GoalStatus.STATUS_ABORTED, "cancelled")
     nav2.await_goals(3)
-    nav2.finish("succeed")
+    nav2.arrive()
     assert system.await_navigation("arrived").text == FRIDGE
 
 
 def test_go_to_moves_nothing_when_unsure(system, nav2):
-    assert outcome(system, go_to(system, "go to the chair")) == (
+    assert system.ending(system.go_to("go to the chair")) == (
         GoalStatus.STATUS_ABORTED,
         "ambiguous",
     )
     assert not nav2.goals
 
 
-def test_nav2s_failures_are_reported(system, nav2):
-    handle = go_to(system, BED)
+def test_nav2s_failures_are_put_in_words(system, nav2):
+    handle = system.go_to(BED)
     nav2.await_goals(1)
-    nav2.finish("abort", error_code=208, error_msg="no valid path")
-    assert "no valid path" in system.result(handle.get_result_async()).result.message
-    system.forget()
+    nav2.finish("abort", error_code=208)
+    message = system.result(handle.get_result_async()).result.message
+    assert message == "Nav2 could not reach the bed: it found no path."
+    system.wait_for(lambda: not nav2.controller.is_active, "the controller to be cancelled", 10)
+
+
+def test_a_refused_command_can_be_repeated_at_once(system, nav2):
     nav2.accepts = False
     system.say(FRIDGE)
     assert "refused" in system.await_navigation("failed").message
-    nav2.accepts, nav2.cancels = True, False
+    nav2.accepts = True
+    system.say(FRIDGE)
+    nav2.await_goals(1)
+
+
+def test_success_is_no_arrival_unless_tf_agrees(system, nav2):
     system.say(BED)
-    nav2.await_goals(2)
+    nav2.await_goals(1)
+    nav2.finish("succeed")
+    assert "m short" in system.await_navigation("failed").message
+
+
+def test_another_clients_goal_cancels_ours_and_is_left_alone(system, nav2):
+    handle = system.go_to(BED)
+    nav2.await_goals(1)
+    nav2.send_other_goal()
+    assert system.ending(handle) == (GoalStatus.STATUS_ABORTED, "cancelled")
+    system.pause(1.0)
+    assert nav2.is_active
+    assert nav2.controller.is_active
+
+
+def test_a_nav2_that_will_not_cancel_is_reported(system, nav2):
+    nav2.cancels = False
+    system.say(BED)
+    nav2.await_goals(1)
     system.say("stop")
     assert "could not stop" in system.await_navigation("failed").message
-    nav2.close()
-    assert "Nav2 has gone" in system.await_navigation("failed").message
+
+
+@pytest.mark.parametrize("fault", ["ends", "restarts", "hangs"])
+def test_go_to_fails_when_nav2_does(system, nav2, fault):
+    feedback = []
+    handle = system.go_to(BED, lambda m: feedback.append(m.feedback.distance_remaining))
+    system.wait_for(lambda: 4.5 in feedback, "Nav2's feedback")
+    if fault == "hangs":
+        nav2.gives_feedback = False
+    else:
+        nav2.crash()
+    if fault == "restarts":
+        nav2.serve()
+    assert system.ending(handle) == (GoalStatus.STATUS_ABORTED, "failed")
+    system.wait_for(lambda: not nav2.controller.is_active, "the controller to be cancelled", 10)
+
+
+def test_without_nav2_or_a_reader_of_the_topic_there_is_no_drive(system):
+    (reader,) = [s for s in system.subscriptions if s.topic_name.endswith("/goal_pose")]
+    system.destroy_subscription(reader)
+    system.pause(1.0)
+    result = system.result(system.go_to(BED).get_result_async()).result
+    assert (result.status, "Is Nav2 running" in result.message) == ("failed", True)
+    system.create_subscription(reader.msg_type, "goal_pose", reader.callback, 100)
+    system.pause(1.0)
 
 
 @pytest.mark.parametrize("qos", [LATCHED, 1], ids=["latched", "unlatched"])
@@ -204,6 +239,6 @@ def test_the_action_can_be_insisted_on(system):
     system.start("navigator_node", goal_output="action")
     system.wait_for(lambda: system.log().count("navigator is ready") > ready, "the restart")
     system.await_navigator()
-    result = system.result(go_to(system, BED).get_result_async()).result
+    result = system.result(system.go_to(BED).get_result_async()).result
     assert (result.status, "Is Nav2 running?" in result.message) == ("failed", True)
     assert not system.heard["goal_pose"]
