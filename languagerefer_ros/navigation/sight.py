@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 
 import numpy as np
@@ -19,6 +20,7 @@ MIN_SHORT_RUN = 0.15  # metres of a short wall that must show beside the furnitu
 FLAT = 0.12  # metres; something thinner, such as a picture, explains no occupied cell
 DOOR_DEPTH = 0.3  # metres before a door or a window within which a wall is its own
 SHORTFALLS = (0.0, 0.04, 0.08, 0.15, 0.25)  # metres by which a line may stop before the centre
+FACE_ERROR = 0.04  # metres by which the map may show a face before its box does
 ENOUGH_PLACES = 10  # fewer see the target only through a chink
 
 
@@ -49,30 +51,36 @@ class Sight:
         """
         if walls.is_in_wall(self._target):
             return self.from_unknown(places)
-        # The target's own depth keeps its centre that much farther from a wall.
-        depth = min(self._target.size[:2]) / 2
-        likely = [s for s in SHORTFALLS if s == 0 or s <= SHORTFALLS[-1] - depth + FLAT / 2]
-        found: dict[float, Array] = {}
-        for limit, shortfalls in ((Obstruction.SHORT_WALL, likely), (Obstruction.WALL, SHORTFALLS)):
-            for shortfall in shortfalls:
-                if shortfall not in found:
-                    found[shortfall] = self._towards_centre(places, shortfall)
-                seen = found[shortfall] < limit
-                if np.count_nonzero(seen) >= ENOUGH_PLACES:
-                    return seen, found[shortfall]
-        return seen, found[shortfall]
+        attempts = []
+        for ends in self._aims(places):
+            found = self._along(places, ends)
+            if np.count_nonzero(seen := found < Obstruction.SHORT_WALL) >= ENOUGH_PLACES:
+                return seen, found
+            attempts.append(found)
+        for found in attempts:
+            if np.count_nonzero(seen := found < Obstruction.WALL) >= ENOUGH_PLACES:
+                break
+        return seen, found
 
     def from_unknown(self, places: Array) -> tuple[Array, Array]:
         """Likewise, but with no benefit of the doubt."""
         if walls.is_in_wall(self._target):  # a door may be reached from either side
-            faces = places - self._target.offsets(places)
-            found = self._along(places, _short_of(faces, places, DOOR_DEPTH))
+            ends = _short_of(places - self._target.offsets(places), places, DOOR_DEPTH)
         else:
-            found = self._towards_centre(places, SHORTFALLS[1])
+            ends = _short_of(np.array(self._target.center[:2]), places, FACE_ERROR)
+        found = self._along(places, ends)
         return found < Obstruction.SHORT_WALL, found
 
-    def _towards_centre(self, places: Array, shortfall: float) -> Array:
-        return self._along(places, _short_of(np.array(self._target.center[:2]), places, shortfall))
+    def _aims(self, places: Array) -> Iterator[Array]:
+        """Ends for the lines of sight, ever farther from the target's centre."""
+        centre, depth = np.array(self._target.center[:2]), min(self._target.size[:2])
+        # Only a flat thing's centre can be deep in a wall; a box may be flush with one.
+        deepest = SHORTFALLS[-1] if depth <= 2 * FLAT else depth / 2
+        for shortfall in SHORTFALLS:
+            if shortfall <= deepest:
+                yield _short_of(centre, places, shortfall)
+        if depth > 2 * FLAT:
+            yield _short_of(places - self._target.offsets(places), places, FACE_ERROR)
 
     def _along(self, starts: Array, ends: Array) -> Array:
         found = np.zeros(len(starts), np.uint8)
@@ -97,15 +105,13 @@ def _obstructions(grid: OccupancyMap, objects: Sequence[SceneObject]) -> Array:
         if min(item.size[:2]) > FLAT
     ]
     distances = walls.furniture_distances(grid, furniture)
-    lengths = walls.blot_lengths(grid.occupied, grid.resolution)
-    bare = grid.occupied & np.isinf(distances)
-    width = int(MAX_SHORT_WALL_THICKNESS / grid.resolution) + 2
-    thick = ndimage.maximum_filter(ndimage.minimum_filter(bare, width | 1), (width | 1) + 2)
-    long_walls = bare & (lengths >= walls.MIN_LENGTH)
-    short_walls = bare & (lengths >= MIN_SHORT_WALL) & ~thick & ~long_walls
+    lengths, bare = walls.blot_lengths(grid), walls.marked(grid, np.isinf(distances))
+    long_walls = bare & walls.marked(grid, lengths >= walls.MIN_LENGTH)
+    is_short = (lengths >= MIN_SHORT_WALL) & (lengths < walls.MIN_LENGTH)
+    short_walls = bare & walls.marked(grid, is_short) & ~_thick_parts(bare, grid.resolution)
     runs = walls.StraightRuns(grid, long_walls | short_walls)
     layers = {
-        Obstruction.FRINGE: grid.occupied & (distances > grid.resolution / 2),
+        Obstruction.FRINGE: walls.marked(grid, distances > grid.resolution / 2),
         Obstruction.CLUTTER: bare,
         Obstruction.SHORT_WALL: short_walls | runs.through(short_walls | long_walls, MIN_SHORT_RUN),
         Obstruction.WALL: long_walls | runs.through(long_walls, walls.MIN_RUN),
@@ -114,3 +120,11 @@ def _obstructions(grid: OccupancyMap, objects: Sequence[SceneObject]) -> Array:
     for obstruction, layer in layers.items():
         cells[walls.sealed(layer)] = obstruction
     return cells
+
+
+def _thick_parts(cells: Array, resolution: float) -> Array:
+    """The morphological opening by a square that no short wall holds, and one cell around it."""
+    half = math.ceil(MAX_SHORT_WALL_THICKNESS / resolution / 2)
+    cores = ndimage.minimum_filter(cells, 2 * half + 1)
+    thick: Array = ndimage.maximum_filter(cores, 2 * (half + 1) + 1)
+    return thick

@@ -73,25 +73,32 @@ class Walls:
 def _wall_cells(grid: OccupancyMap, objects: Sequence[SceneObject]) -> Array:
     """Long stretches of occupied cells that no furniture explains, continued behind furniture."""
     furniture = [o for o in objects if o.name not in STRUCTURE_LABELS and not is_in_wall(o)]
-    bare = np.isinf(furniture_distances(grid, furniture))
-    walls = bare & (blot_lengths(grid.occupied, grid.resolution) >= MIN_LENGTH)
+    is_bare = np.isinf(furniture_distances(grid, furniture))
+    walls = marked(grid, is_bare & (blot_lengths(grid) >= MIN_LENGTH))
     return sealed(walls | StraightRuns(grid, walls).through(walls, MIN_RUN))
 
 
 def furniture_distances(grid: OccupancyMap, furniture: Sequence[SceneObject]) -> Array:
-    """Metres from each occupied cell to the box that explains it, and infinity if none does."""
-    distances, indices = np.full(grid.cells.shape, np.inf, np.float32), np.argwhere(grid.occupied)
-    _, rows, found = Footprints(furniture).near(grid.places(indices), BOX_ERROR + grid.resolution)
-    farthest_first = np.argsort(-found)  # of several values for one cell, the last one stays
-    distances[tuple(indices[rows[farthest_first]].T)] = found[farthest_first]
+    """For each occupied cell, metres to the box that explains it, and infinity if none does."""
+    places = grid.places(np.argwhere(grid.occupied))
+    _, rows, found = Footprints(furniture).near(places, BOX_ERROR + grid.resolution)
+    distances, farthest_first = np.full(len(places), np.inf), np.argsort(-found)
+    distances[rows[farthest_first]] = found[farthest_first]  # a cell keeps the last value given
     return distances
 
 
-def blot_lengths(cells: Array, resolution: float) -> Array:
-    """For each true cell, the extent in metres of its connected component. Zero elsewhere."""
-    blots, _ = ndimage.label(cells, _TOUCHING)
+def blot_lengths(grid: OccupancyMap) -> Array:
+    """For each occupied cell, the extent in metres of its connected component."""
+    blots, _ = ndimage.label(grid.occupied, _TOUCHING)
     lengths = [max(axis.stop - axis.start for axis in box) for box in ndimage.find_objects(blots)]
-    return (np.array([0, *lengths], np.float32) * resolution)[blots]
+    return (np.array([0, *lengths]) * grid.resolution)[blots[grid.occupied]]
+
+
+def marked(grid: OccupancyMap, flags: Array) -> Array:
+    """A flag for each occupied cell, laid out in the map's shape."""
+    cells = np.zeros_like(grid.occupied)
+    cells[grid.occupied] = flags
+    return cells
 
 
 def sealed(cells: Array) -> Array:

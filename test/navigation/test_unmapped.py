@@ -100,3 +100,19 @@ def test_no_goal_is_outside_a_scanned_room_whose_wall_is_curtains(data):
                 goals.append(choose_goal(scene, target).pose)
     assert len(goals) >= 10
     assert all(goal.x < 2.2 and -2.9 < goal.y < 1.8 for goal in goals)
+
+
+@pytest.mark.parametrize("yaw", [0.0, 0.5])
+def test_the_known_side_of_a_wall_is_not_taken_for_the_unknown_side(yaw):
+    can = thing("trash can", 0.17, 0)
+    made = grid((0, -9, 9, 9, -1), (-0.1, -9, 0, 3, 100), yaw=yaw)
+    with pytest.raises(UnreachableError):
+        choose_goal(Scene([can], ROBOT, map=made), can)
+
+
+@pytest.mark.parametrize("yaw", [0.0, 0.5])
+def test_something_built_flush_into_a_wall_is_reached(yaw):
+    fridge = thing("refrigerator", 0.35, 0)
+    made = grid((0, -9, 9, 9, -1), (0, -9, 0.07, 9, 100), yaw=yaw)
+    goal = choose_goal(Scene([fridge], ROBOT, map=made), fridge)
+    assert -1 < goal.pose.x < 0 and not goal.crosses_unknown
