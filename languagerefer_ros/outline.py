@@ -80,7 +80,7 @@ class Outline:
             first = next(iter(keys), "version")
             keys[first] = Passage(values.get(first), _lines(c for _, c in comments))
             return cls(list_key, keys, entries)
-        position, indent, listed = 0, "", []
+        position, indent, listed = 0, "", list[Passage]()
         comments.reverse()
         for span in spans:
             start, end = text.rfind("\n", 0, span.start) + 1, text.index("\n", span.end - 1) + 1
@@ -145,6 +145,7 @@ def _scan(text: str) -> tuple[list[_Span], list[tuple[int, str]], bool]:
     position, depth, in_braces, self_contained = 0, 0, False, True
     previous = None
     for token in yaml.scan(text, yaml.CSafeLoader):
+        assert token.start_mark and token.end_mark
         start, end = token.start_mark.index, token.end_mark.index
         if start > position + 1:  # between two tokens there are only spaces and comments
             comments += [(m.start(), m.group()) for m in _COMMENT.finditer(text, position, start)]

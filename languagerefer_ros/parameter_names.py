@@ -62,8 +62,12 @@ def sections(entry: Any, path: Path, pattern: str = "") -> Iterator[Section]:
 
 def check_file(path: Path, full_name: str = "") -> None:
     """For a file that ROS reads, which allows more than `read_document`. See `check_names`."""
-    document = yaml.load(read_bytes(path), yaml.CBaseLoader)
-    check_names(list(sections(document or {}, path)), path, full_name)
+    try:
+        documents = list(yaml.load_all(read_bytes(path), yaml.CBaseLoader))
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    found = [section for document in documents for section in sections(document or {}, path)]
+    check_names(found, path, full_name)
 
 
 def check_names(found: Sequence[Section], path: Path, full_name: str = "") -> None:

@@ -44,7 +44,7 @@ def _play(args: Namespace, bag: Bag) -> None:
         except TimeoutError:
             raise InputError(
                 f"no node listens in ROS_DOMAIN_ID={domain}. Start them there with"
-                " use_sim_time:=true, or add --nodes."
+                " use_sim_time:=true autosave:=false, or add --nodes."
             ) from None
         count = player.play(((r.input, r.time, r.raw) for r in bag.records()), args.rate)
         client.pause(SETTLING)

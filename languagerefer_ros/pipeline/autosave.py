@@ -28,13 +28,12 @@ class Autosave:
         self._due = 0.0
         self.problem = ""
         self._file.read()
-        if self._spare.exists():
-            self._file.back_up(self._file.content)
-            self._file.save(load_scene(self._spare))
-            self._spare.unlink()
-        elif not self._file.content.strip():
+        if not self._file.content.strip():
             self._file.write(Scene([]))
         self.reload()
+        if self._spare.exists():
+            self._file.back_up(self._file.content)
+            perception.reset(self._file.merged(load_scene(self._spare)))
 
     @property
     def path(self) -> Path:

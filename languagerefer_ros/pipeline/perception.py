@@ -30,7 +30,7 @@ from languagerefer_ros.scene.sighting import View
 
 DEPTH_POINTS = 20_000
 MAP_HAS_CHANGED = (
-    "The map has probably changed: most remembered objects in view were missing. I ask before"
+    "The map has probably changed: many remembered objects in view were missing. I ask before"
     " driving to one that I have not seen since. Check the localisation, or call clear_scene."
 )
 

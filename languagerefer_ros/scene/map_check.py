@@ -13,7 +13,9 @@ from languagerefer_ros.scene.sighting import Box, Sighting, View
 from languagerefer_ros.scene.visibility import FieldOfView, Visibility
 
 LEAST_MISSING = 3  # objects; fewer may simply have been carried away
-MISSING_PER_FOUND = 1.5  # "mostly"
+# In a wrong map most places are hidden or hold something else, so few are proven empty, and some
+# objects are found by chance. In the right one, real frames showed none to be missing.
+MISSING_PER_FOUND = 0.5
 EMPTY_VIEWS = 2  # that show a place empty, before its object is missing
 MARGIN = 0.25  # metres by which localisation may be off
 WITHIN = 0.9  # of a sighting's points, which must lie in the box of its object
@@ -85,14 +87,14 @@ def _shown(view: View, objects: Sequence[SceneObject]) -> set[str]:
     shown = set()
     for sighting in view.sightings:
         distances = np.linalg.norm(centres - sighting.body.bounds.mean(axis=0), axis=1)
-        near = (objects[row] for row in np.flatnonzero(distances < radii))
+        near = (objects[row] for row in np.flatnonzero(distances < radii).tolist())
         shown |= {item.id for item in near if _shows(sighting, item)}
     return shown
 
 
 def _shows(sighting: Sighting, item: SceneObject) -> bool:
-    names = {plain_name(label) for label in sighting.scores}
-    if names and not item.is_users and names.isdisjoint(item.names):
+    label = max(sighting.scores, key=sighting.scores.__getitem__, default=None)
+    if label and not item.is_users and plain_name(label) not in item.names:
         return False
     body = sighting.body
     return bool(
@@ -106,7 +108,9 @@ def _seen_through(view: View, objects: Sequence[SceneObject]) -> list[str]:
     """Those at whose place a depth camera shows nothing, and something behind."""
     assert view.sensor is not None
     offsets = np.array([item.center for item in objects]) - view.sensor[:3, 3]
-    near = [objects[row] for row in np.flatnonzero(np.linalg.norm(offsets, axis=1) < REACH)]
+    near = [
+        objects[row] for row in np.flatnonzero(np.linalg.norm(offsets, axis=1) < REACH).tolist()
+    ]
     if not near:
         return []
     visibility, empty = Visibility(view, FieldOfView.empty()), []
@@ -129,4 +133,4 @@ def _passed_over(view: View, objects: Sequence[SceneObject]) -> list[str]:
     places = np.array([sighting.body.bounds.mean(axis=0)[:2] for sighting in view.sightings])
     centres = np.array([item.center[:2] for item in objects])
     amid = ((centres > places.min(axis=0)) & (centres < places.max(axis=0))).all(axis=1)
-    return [objects[row].id for row in np.flatnonzero(amid) if not objects[row].is_users]
+    return [objects[row].id for row in np.flatnonzero(amid).tolist() if not objects[row].is_users]
