@@ -11,7 +11,7 @@ from languagerefer_ros.dialogue.stop_words import is_stop
 
 TEST_SHARE = 5  # one in so many speakers or sentences, where a set has no split of its own
 OPERATOR_STOPS = ("stop", "cancel command")  # SCOUT's operator passed these on to the robot
-GO_AND_STOP = r"\b(?:go|move|drive|proceed|head)\b.*\b(?:and|then) stop\b"
+GO_AND_STOP = r"\b(?:go|move|drive|proceed|head|turn|continue)\b.*\bstop\b|\bstop (?:at|in front)\b"
 
 
 def table(name: str) -> pd.DataFrame:
@@ -48,7 +48,7 @@ def sentence_sets(split: str) -> tuple[dict[str, pd.Series], dict[str, pd.Series
         "SCOUT, relayed as a stop": scout.text[relayed.isin(OPERATOR_STOPS)],
     }
     others = {
-        'SCOUT, "go ... and stop"': scout.text[scout.text.str.contains(GO_AND_STOP)],
+        'SCOUT, "go ... stop", "stop at"': scout.text[scout.text.str.contains(GO_AND_STOP)],
         "SCOUT, relayed as a move": scout.text[moves],
         "HuRIC": part(huric, by_hash(huric.text), split).text,
         "ALFRED": part(alfred, alfred.split != "train", split).text,
@@ -64,9 +64,9 @@ def report(title: str, sets: dict[str, pd.Series], *, are_stops: bool, shown: in
     for name, texts in sets.items():
         start = time.process_time()
         stopped = texts.map(is_stop)
-        microseconds = (time.process_time() - start) / len(texts) * 1e6
+        microseconds = (time.process_time() - start) / max(len(texts), 1) * 1e6
         counts = f"{stopped.sum():,} of {len(texts):,}"
-        print(f"  {name:<28}{stopped.mean():8.2%}{counts:>18}{microseconds:6.0f} us each")
+        print(f"  {name:<34}{stopped.mean():8.2%}{counts:>18}{microseconds:6.0f} us each")
         for text in texts[stopped != are_stops].drop_duplicates()[:shown]:
             print(f"      {text}")
 

@@ -26,16 +26,22 @@ class FollowUp:
 _YES = "yes|yeah|yep|yup|correct|exactly|sure|thats (right|it|the one)|that is (right|it)|that one"
 _NO = (
     "(neither|none)( one| of (them|those|these|the two))?|no|nope|not (that|this)( one)?"
-    "|not (those|these)|(thats |that is |its )?(the )?wrong( one)?|thats not (it|the one|right)"
+    "|not (those|these)|(thats |that is |this is |its )?(the )?wrong( one)?"
+    "|thats not (it|the one|right)"
 )
 _FILLER = (
     "um|uh|oh|ok|okay|well|please|sorry|actually|robot|hey|i (mean|meant|said|want)|its|it is"
     "|(can|could|would) you|(go|drive|head|move)( over)? to|take|try"
 )
+# Any run of "no", "yes" and fillers, before what the sentence says.
 _OPENING = re.compile(rf"((?P<no>{_NO})( |$)|(?P<yes>{_YES})( |$)|({_FILLER})( |$))*")
 _CLOSING = re.compile(r"(^| )(please|thanks|thank you|instead|then)$")
-_PLACES = {"first": 0, "1st": 0, "former": 0, "one": 0, "1": 0, "second": 1, "2nd": 1, "two": 1}
-_PLACES |= {"2": 1, "third": 2, "3rd": 2, "three": 2, "3": 2, "last": -1, "latter": -1}
+_PLACES = {
+    **dict.fromkeys(("first", "1st", "former", "one", "1"), 0),
+    **dict.fromkeys(("second", "2nd", "two", "2"), 1),
+    **dict.fromkeys(("third", "3rd", "three", "3"), 2),
+    **dict.fromkeys(("last", "latter"), -1),
+}
 _PLACE = re.compile(rf"(the |number |option )?({'|'.join(_PLACES)})( one| option)?")
 _OTHER = re.compile(r"(the )?(an)?other( one| (?P<noun>\w+( \w+)?))?")
 _WHERE = (
@@ -47,7 +53,9 @@ _WITH_ONE = re.compile(
     rf"(the |that )?(?P<before>(\w+ ){{0,2}})one"
     rf"(?P<after> ({_WHERE}|that|thats|which|from|nearest|closest)\b.*)?"
 )
+_NO_ADJECTIVE = re.compile(r"\b(not|dont|no|never|avoid|is|the|a)\b")
 _BARE_PLACE = re.compile(rf"({_WHERE})( \w+){{1,4}}")
+_NOT_THE_THING = re.compile(r"not (to )?(the|that|this)( \w+){1,2}")
 _BARE_WORD = re.compile(r"(the )?(left|right|middle|nearest|closest|f[au]rthest|nearer|closer)")
 
 
@@ -65,22 +73,28 @@ def follow_up(text: str, noun: str = "") -> FollowUp | None:
         return FollowUp(Kind.OTHER, refuses=True)
     if place := _PLACE.fullmatch(rest):
         return FollowUp(Kind.PLACE, _PLACES[place[2]])
-    if one := _WITH_ONE.fullmatch(rest):
-        before = one["before"]
-        if re.search(r"\b(not|dont|no|never|avoid|is|the|a)\b", before):
+    if wording := _description(rest):
+        return FollowUp(Kind.DESCRIPTION, wording=wording, refuses=refuses)
+    return None
+
+
+def _description(words: str) -> str | None:
+    """A description that lacks its noun, with {t} for it: "the red one", "by the door", "left"."""
+    if one := _WITH_ONE.fullmatch(words):
+        if _NO_ADJECTIVE.search(one["before"]):
             return None
-        wording = f"the {before}{{t}}{one['after'] or ''}"
-    elif _BARE_PLACE.fullmatch(rest) and rest.split().count("the") < 2:
-        wording = f"the {{t}} {rest}"
-    elif word := _BARE_WORD.fullmatch(rest):
-        wording = f"the {word[2]} {{t}}"
-    else:
-        return None
-    return FollowUp(Kind.DESCRIPTION, wording=wording, refuses=refuses)
+        return f"the {one['before']}{{t}}{one['after'] or ''}"
+    if _BARE_PLACE.fullmatch(words) and words.split().count("the") < 2:
+        return f"the {{t}} {words}"
+    if word := _BARE_WORD.fullmatch(words):
+        return f"the {word[2]} {{t}}"
+    return None
 
 
 def is_refusal(text: str) -> bool:
     """Whether it says that the robot is going to the wrong place, whatever else it says."""
-    opening = _OPENING.match(plain_words(text))
-    found = follow_up(text)
-    return bool((opening and opening["no"]) or (found and found.refuses))
+    words = plain_words(text)
+    opening, found = _OPENING.match(words), follow_up(text)
+    assert opening
+    names_the_wrong_place = _NOT_THE_THING.fullmatch(words[opening.end() :])
+    return bool(opening["no"] or names_the_wrong_place or (found and found.refuses))

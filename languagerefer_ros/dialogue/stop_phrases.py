@@ -18,7 +18,9 @@ WARNINGS = phrases(
     "wrong place, you're going to hit, you're gonna hit, you'll hit, about to hit, going to crash,"
     "gonna crash, about to crash, you'll crash, you're going to fall, you'll fall,"
     "you're hurting, you're hitting, you're crushing, you're running over, run me over, on my foot,"
-    "on my toe, on my toes, over my foot, you're too close, you're too fast, anywhere but"
+    "on my toe, on my toes, over my foot, you're too close, you're too fast, anywhere but,"
+    "about to run, going to run over, gonna run over, going to knock, gonna knock, mind out,"
+    "watch yourself, you're in my way, enough is enough"
 )
 
 # These stop it at the start or the end of a clause. In the middle they describe something:
@@ -27,7 +29,8 @@ PAUSES = phrases(
     "wait, pause, hang on, hold on, hold up, hold it, look out, be careful, slow down, shut off,"
     "stay here, stay there, stay right there, stay right here, back off, that's enough,"
     "just a second, just a sec, just a moment, just a minute, one second, one sec, one moment,"
-    "give me a second, give me a sec, give me a moment, give me a minute, not there, not that way"
+    "give me a second, give me a sec, give me a moment, give me a minute, not there, not that way,"
+    "remain here, remain there"
 )
 
 # These stop it at the start of a clause.
@@ -39,7 +42,8 @@ OBJECTIONS = phrases(
     "keep out, keep off, keep back, keep clear, get away, get back, get off, get out, go away,"
     "back away, steer clear, cease, desist, not what i meant, not what i said, not what i asked,"
     "not where i meant, not where i said, not where i want, not where i told, not the right way,"
-    "i didn't say, i didn't mean, what are you doing, where do you think you're going, ouch, ow"
+    "i didn't say, i didn't mean, where do you think you're going, ouch, ow,"
+    "not that close, not that far, not that fast"
 )
 
 # These stop it as a whole clause.
@@ -49,10 +53,12 @@ EXCLAMATIONS = phrases(
     "standby, stand there, stand right there, emergency, help, quit, quit it, quit that, end it,"
     "terminate, time out, turn off, switch off, power off, power down, leave it, drop it, easy,"
     "my foot, my hand, my toes, other way, the other way, disregard,"
-    "disregard that, ignore that, undo, undo that, nvm"
+    "disregard that, ignore that, undo, undo that, nvm, easy there, kill it, no more,"
+    "behind you, hey hey"
 )
 
-# These stop it as the whole text. With more words they correct it: "no, the other one".
+# These stop it at the end of the text. With more words after them they are a correction:
+# "no, the other one".
 REFUSALS = phrases("no, nope, nah, uh oh")
 
 # Words that change nothing, around any of the above.
@@ -73,7 +79,7 @@ FILLERS = INTERJECTIONS | phrases(
 SPELLINGS = {
     "stop": phrases(
         "stpo, sotp, tsop, stp, sto, stip, stpp, stap, stahp, stawp, srop, syop, dtop, st0p,"
-        "stopo, stoip, stiop, stopit, stopnow, pleasestop"
+        "stop1, stopo, stoip, stiop, stopit, stopnow, pleasestop"
     ),
     "halt": phrases("hlat, hault"),
     "cancel": phrases("cancle, cansel, cacnel, canel, cncel, cancl"),
@@ -92,7 +98,7 @@ HARMLESS = phrases(
     "the door stop, a door stop, first stop, next stop, last stop, final stop, non stop,"
     "don't stop until, don't stop till, deep freeze, anti freeze,"
     "look out the window, look out the windows, look out the door, look out of, look out window,"
-    "watch out of, hold it up, hold up the, hold up a, stop of the"
+    "watch out of, hold it up, hold up the, hold up a, stop of the, get back to"
 )
 
 # A word from here, with something after it, makes a place of "stop" or "wait".
@@ -105,5 +111,6 @@ PLACE_PREPOSITIONS = phrases(
 # Unless that something is one of these: "stop at ONCE", "stop, behind YOU!"
 NOT_PLACES = phrases(
     "once, place, you, your tracks, your place, your spot, the spot, this spot, that spot, the way,"
-    "the name, the double, this instant, this point, here, there, a second, a moment, it, case"
+    "the name, the double, this instant, this point, here, there, a second, a moment, it, case,"
+    "the moment, this moment, this very, my command"
 )

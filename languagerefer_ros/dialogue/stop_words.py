@@ -23,7 +23,7 @@ _REFUSAL = re.compile(any_of(lists.REFUSALS))
 _HARMLESS = re.compile(any_of(lists.HARMLESS))
 _LONG_FORM = re.compile(any_of(lists.CONTRACTIONS))
 _FILLER = re.compile(any_of(lists.FILLERS))
-_TRAVEL = re.compile(any_of(TRAVEL_VERBS))
+_TRAVEL = re.compile(any_of(TRAVEL_VERBS | {"to the", "park"}))
 _ENDS_IN_INTERJECTION = re.compile(rf"{any_of(lists.INTERJECTIONS)} $")
 _REPEATED_LETTER = re.compile(r"(\w)\1+")
 _RUN_TOGETHER = re.compile(r"(?:stop){2,}")
@@ -99,7 +99,7 @@ def is_stop(text: str) -> bool:
     words = _tidied(text)
     return (
         any(not mention.is_for_later for mention in _stop_mentions(words))
-        or _is_bare_refusal(words)
+        or _ends_in_refusal(words)
         or forbids(text)
     )
 
@@ -127,8 +127,8 @@ def _mentions(pattern: re.Pattern[str], words: str) -> Iterator[_Mention]:
         yield _Mention(words[max(0, start - CONTEXT) : start], match[0], words[end : end + CONTEXT])
 
 
-def _is_bare_refusal(words: str) -> bool:
-    return bool(_REFUSAL.search(words)) and _only_fillers(_REFUSAL.sub("", words))
+def _ends_in_refusal(words: str) -> bool:
+    return any(_only_fillers(m.after) for m in _mentions(_REFUSAL, words[-CONTEXT:]))
 
 
 def _only_fillers(words: str) -> bool:

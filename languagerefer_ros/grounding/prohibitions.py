@@ -26,12 +26,13 @@ _NO_PROHIBITION_AFTER = phrases(
     "why, why do, does, that, that do, which, which do, they, they do, if you, if you do, it, is,"
     "until you, till you"
 )
+_SUGGESTIONS = phrases("can't you, shouldn't you")
 _NO_MOTION = phrases(
     "go with, go for, go together, go wrong, come with, come in a, enter sign, enter signs"
 )
 
 _PROHIBITION = re.compile(
-    rf"{any_of(_NEGATIONS)}(?: {any_of(_LINKS)}){{0,5}} "
+    rf"(?!{any_of(_SUGGESTIONS)}){any_of(_NEGATIONS)}(?: {any_of(_LINKS)}){{0,5}} "
     rf"(?!{any_of(_NO_MOTION)}){any_of(TRAVEL_VERBS | _OTHER_FORBIDDEN_VERBS)}"
 )
 _TRAVEL = re.compile(any_of(TRAVEL_VERBS))

@@ -121,6 +121,7 @@ class VoiceNode(BaseNode[VoiceParameters]):
         busy = playing or self._worker.pending or (self._loudspeaker and self._loudspeaker.is_busy)
         if self._files and not busy and now > self._next_file:
             self._source = Playback(self._files.popleft())
+            self._barge_in = BargeInWindows()  # a file's start does not follow the last one's end
 
     def _transcribe(self, samples: Array, start: float, end: float) -> None:
         assert self._whisper

@@ -8,7 +8,7 @@ from collections import Counter, deque
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
-from languagerefer_ros.dialogue.follow_ups import follow_up
+from languagerefer_ros.dialogue.follow_ups import follow_up, is_refusal
 from languagerefer_ros.dialogue.stop_words import is_stop
 from languagerefer_ros.grounding.answer import Status
 from languagerefer_ros.parameters import VoiceParameters
@@ -22,6 +22,7 @@ SPEECH_DELAY = 2.0  # seconds that another program may take to start saying a re
 SLOW_SPEECH = 0.6  # seconds a word: the longest that it may take to say it
 LONGEST_QUEUE = 6.0  # seconds that a reply may wait there for those before it
 LONGEST_UNADDRESSED = 8  # words of an answer or a stop that are published without the wake word
+LONGEST_REFUSAL = 5  # words of "no, not the bed"; a longer "no, ..." is talk in the room
 LIKE_WAKE_WORD = 0.8  # share of letters in common
 REMEMBERED_REPLIES = 5
 # Whisper often writes "Hey robot," as "A robot,".
@@ -73,10 +74,11 @@ class Listening:
     def interrupts(self, text: str, start: float) -> bool:
         """Whether speech from `start` on, which may be mixed with the robot's, stops the robot."""
         theirs = without_own_words(text, self._audible_replies(start))
-        said = follow_up(theirs)
-        if said and said.refuses:
-            return start >= self._question_until  # to an open question, "no" is an answer
-        return is_stop(theirs)
+        is_fragment = follow_up(theirs) is not None
+        if start < self._question_until:
+            return is_stop(theirs) and not is_fragment  # "no" is then an answer
+        is_brief = is_fragment or len(plain_words(theirs).split()) <= LONGEST_REFUSAL
+        return is_stop(theirs) or (is_brief and is_refusal(theirs))
 
     def command(self, text: str, start: float, end: float) -> str | None:
         """What to publish of speech from `start` to `end`, if anything."""
@@ -93,7 +95,7 @@ class Listening:
         attentive, self._attentive_until = start < self._attentive_until, -math.inf
         if addressed or attentive or not self.needs_wake_word or self._answers(rest, start):
             # The robot's words can hide a stop from the navigator: "OK, the door. Stop!" unbroken.
-            is_hidden = stops and not is_stop(rest) and not follow_up(rest)
+            is_hidden = stops and not is_stop(rest) and not is_refusal(rest)
             return STOP if is_hidden else rest
         if not stops:
             return None

@@ -55,7 +55,8 @@ class Utterances:
             return []
         self._speech += [*self._before, frame]
         self._before.clear()
-        self._voiced += chance >= STARTS
+        if chance >= STARTS:
+            self._voiced += 1
         self._quiet = 0 if chance >= GOES_ON else self._quiet + 1
         if self._quiet < _frames(SILENCE) and len(self._speech) < _frames(LONGEST):
             return []

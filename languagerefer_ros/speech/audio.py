@@ -16,6 +16,7 @@ from languagerefer_ros.limits import MAX_AUDIO_SECONDS, refuse_above
 from languagerefer_ros.scene.geometry import Array
 
 RATE = 16_000
+SOUND_SERVER_CHANNELS = 32  # a device that offers so many is no hardware
 SILENT_DEVICE = 5.0  # seconds without a sample, after which a microphone is taken to be gone
 
 
@@ -49,8 +50,9 @@ class Microphone:
         device = int(name) if name.isdecimal() else name or None
         try:
             info = devices.query_devices(device, "input")
-            # Hardware wants its own channels. A sound server offers 32 or more, and mixes itself.
-            channels = info["max_input_channels"] if info["max_input_channels"] < 32 else 1
+            # Hardware wants its own channels. A sound server mixes them itself.
+            offered = info["max_input_channels"]
+            channels = offered if offered < SOUND_SERVER_CHANNELS else 1
             self._stream = devices.InputStream(
                 device=device,
                 channels=channels,
@@ -61,9 +63,9 @@ class Microphone:
         except (devices.PortAudioError, ValueError) as error:
             inputs = [d for d in devices.query_devices() if d["max_input_channels"]]
             listed = "; ".join(f"{d['index']}: {d['name']}" for d in inputs) or "none"
+            wanted = f"microphone {name!r}" if name else "microphone"
             raise InputError(
-                f"There is no microphone{f' {name!r}' * bool(name)} ({error})."
-                f" The input devices are: {listed}."
+                f"There is no {wanted} ({error}). The input devices are: {listed}."
             ) from None
         self.name, self._last = str(info["name"]), time.monotonic()
         self._resampler = soxr.ResampleStream(self._stream.samplerate, RATE, 1)

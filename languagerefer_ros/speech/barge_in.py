@@ -12,13 +12,15 @@ from languagerefer_ros.speech.transcripts import transcripts
 from languagerefer_ros.speech.whisper import Whisper
 
 STEP = 0.5  # seconds of new sound, at least, in each window
-OVERLAP = 1.5  # seconds that a window shares with the last, so that no phrase is cut in both
+# Seconds that a window shares with the last. It holds a phrase, and enough of the reply to find it.
+OVERLAP = 3.0
 TAIL = 1.0  # seconds after the robot's speech, in which a phrase that overlapped it may end
 
 
 def words_over(heard: Array, spoken: Array, whisper: Whisper) -> str:
     """What somebody else says in `heard`, while the loudspeaker plays some of `spoken`."""
-    return " ".join(transcripts(without_echo(heard, spoken), whisper, ["Stop"]))
+    # No hints: prompted with "stop", Whisper hears it in what is left of the echo.
+    return " ".join(transcripts(without_echo(heard, spoken), whisper))
 
 
 class BargeInWindows:

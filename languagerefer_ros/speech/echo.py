@@ -5,24 +5,45 @@ from scipy import ndimage, signal
 
 from languagerefer_ros.scene.geometry import Array
 
-_STFT = {"nperseg": 512, "noverlap": 384}
+_STFT = {"nperseg": 512, "noverlap": 384}  # a frame every 8 ms
 DECAY = 0.88  # of a room's echo in one frame
 MARGIN = 2.0  # by which sound must exceed the expected echo, to be somebody else's
+LOUDEST_SHARE = 0.25  # of the frames, from which the room's gain is estimated
+_TINY, _TINY_ENVELOPE = 1e-9, 1e-6  # against division by zero
 
 
 def without_echo(heard: Array, spoken: Array) -> Array:
     """`heard` holds some stretch of `spoken`, as the loudspeaker and the room have coloured it."""
     if len(heard) < _STFT["nperseg"]:
         return heard
-    spectrum = signal.stft(heard, **_STFT)[2]
-    loud, own = np.abs(spectrum), np.abs(signal.stft(np.pad(spoken, len(heard)), **_STFT)[2])
-    onsets = [np.diff(np.sqrt(part), axis=1) for part in (own, loud)]
-    start = int(signal.fftconvolve(onsets[0], onsets[1][:, ::-1], "valid", axes=1).sum(0).argmax())
-    for frame in range(1, own.shape[1]):
-        own[:, frame] = np.maximum(own[:, frame], DECAY * own[:, frame - 1])
-    own = ndimage.maximum_filter1d(own, 3, axis=1)[:, start : start + loud.shape[1]]
-    # The room's gain at each frequency, from the frames in which the robot is loudest there.
-    strongest = np.argsort(own, axis=1)[:, -max(1, own.shape[1] // 4) :]
-    gains = np.median(np.take_along_axis(loud / (own + 1e-6), strongest, axis=1), axis=1)
-    kept = (1 - MARGIN * gains[:, None] * own / (loud + 1e-9)).clip(min=0)
-    return signal.istft(spectrum * kept, **_STFT)[1][: len(heard)].astype(np.float32)
+    # Spectra are (frequency, frame).
+    microphone = signal.stft(heard, **_STFT)[2]
+    reply = signal.stft(np.pad(spoken, len(heard)), **_STFT)[2]
+    start = _alignment(microphone, reply)
+    frames = slice(start, start + microphone.shape[1])
+    cleaned = _suppressed(microphone, _envelope(reply)[:, frames])
+    return signal.istft(cleaned, **_STFT)[1][: len(heard)].astype(np.float32)
+
+
+def _alignment(microphone: Array, reply: Array) -> int:
+    """The reply's frame at which the microphone's sound starts, by cross-correlation of onsets."""
+    own, heard = (np.diff(np.sqrt(np.abs(spectrum)), axis=1) for spectrum in (reply, microphone))
+    return int(signal.fftconvolve(own, heard[:, ::-1], "valid", axes=1).sum(axis=0).argmax())
+
+
+def _envelope(reply: Array) -> Array:
+    """How loud the reply's echo can be, as it dies away in a room."""
+    envelope = np.abs(reply)
+    for frame in range(1, envelope.shape[1]):
+        envelope[:, frame] = np.maximum(envelope[:, frame], DECAY * envelope[:, frame - 1])
+    return ndimage.maximum_filter1d(envelope, 3, axis=1)
+
+
+def _suppressed(microphone: Array, envelope: Array) -> Array:
+    """Spectral subtraction of the echo, with the room's gain estimated at each frequency."""
+    magnitude = np.abs(microphone)
+    count = max(1, int(LOUDEST_SHARE * envelope.shape[1]))
+    loudest = np.argsort(envelope, axis=1)[:, -count:]
+    gains = np.take_along_axis(magnitude / (envelope + _TINY_ENVELOPE), loudest, axis=1)
+    echo = np.median(gains, axis=1, keepdims=True) * envelope
+    return microphone * (1 - MARGIN * echo / (magnitude + _TINY)).clip(min=0)

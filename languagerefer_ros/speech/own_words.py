@@ -10,9 +10,11 @@ from languagerefer_ros.words import plain_clauses, plain_words
 LIKE_A_CLAUSE, LIKE_THE_WHOLE = 0.7, 0.85
 # So many of a reply's words in a row are the robot's. A person may share fewer: "I do not ...".
 OWN_RUN = 4
-OWN_RUN_TO_STOP = 3  # enough where they end in "stop": "could not stop"
+OWN_RUN_TO_STOP = 3  # enough where they end in "stop": "I could not stop"
 _BREAK = ","
-_WHISPERS_SPELLINGS = {"couldnt": "could not", "cant": "cannot", "ive": "i have"}
+# Whisper contracts and clips words, so "I can't stop" is compared as equal to "I could not stop".
+_AUXILIARIES = ("could", "can", "have")
+_COMPARED_AS = {"couldnt": "not", "cant": "not", "cannot": "not", "ive": "i", "stopped": "stop"}
 _MISHEARD_STOPPING = re.compile(r"\bstop (?:in|ing|ping|thing|being)\b(?= ,|$)")
 
 
@@ -39,7 +41,7 @@ def without_own_words(heard: str, replies: Iterable[str]) -> str:
     """
     tokens = _tokens(heard)
     for reply in replies:
-        said = [token for token in _tokens(reply) if token != _BREAK]
+        said = list(_comparable(_tokens(reply)).values())
         if "stopping" in said:
             tokens = _MISHEARD_STOPPING.sub("stopping", " ".join(tokens)).split()
         for position in _own_positions(tokens, said):
@@ -48,14 +50,22 @@ def without_own_words(heard: str, replies: Iterable[str]) -> str:
 
 
 def _tokens(text: str) -> list[str]:
-    words = f" {_BREAK} ".join(plain_clauses(text)).split()
-    return [part for word in words for part in _WHISPERS_SPELLINGS.get(word, word).split()]
+    return f" {_BREAK} ".join(plain_clauses(text)).split()
+
+
+def _comparable(tokens: list[str]) -> dict[int, str]:
+    """The words that are compared, by their positions."""
+    return {
+        position: _COMPARED_AS.get(token, token)
+        for position, token in enumerate(tokens)
+        if token not in (_BREAK, *_AUXILIARIES)
+    }
 
 
 def _own_positions(tokens: list[str], said: list[str]) -> list[int]:
-    positions = [index for index, token in enumerate(tokens) if token != _BREAK]
-    heard = [_as_heard(tokens[index]) for index in positions]
-    matcher = SequenceMatcher(None, heard, [_as_heard(word) for word in said], autojunk=False)
+    comparable = _comparable(tokens)
+    positions, heard = list(comparable), list(comparable.values())
+    matcher = SequenceMatcher(None, heard, said, autojunk=False)
     own = []
     for first, _, size in matcher.get_matching_blocks():
         run = heard[first : first + size]
@@ -64,8 +74,3 @@ def _own_positions(tokens: list[str], said: list[str]) -> list[int]:
         if size >= OWN_RUN or is_whole_reply or leads_to_stop:
             own += positions[first : first + size]
     return own
-
-
-def _as_heard(word: str) -> str:
-    """Whisper may lose the end of "stopped"."""
-    return "stop" if word == "stopped" else word

@@ -21,6 +21,7 @@ from languagerefer_ros.errors import ModelError
 from languagerefer_ros.hub import ASSETS, hub_folder
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.speech.audio import RATE
+from languagerefer_ros.words import phrases, plain_words
 
 LOG = logging.getLogger(__name__)
 HUB_NAME = "openai/whisper-base"
@@ -36,6 +37,8 @@ WINDOW = 15  # seconds: half of Whisper's own, and half the time
 NO_SPEECH, LEAST_LOG_PROBABILITY = 0.6, -1.0  # Whisper's own limits
 MOST_COMPRESSION = 2.4  # likewise; text that compresses better is a loop of the decoder
 MOST_HINTS, MOST_HINT_TOKENS = 30, 120
+# An utterance of these alone is "stop", however unsure Whisper is: one word gives it no context.
+SOUNDS_LIKE_STOP = phrases("stop, stops, stub, stuff, stock, stomp, stump, stab, stob, stup")
 
 
 def converted(model: str = "") -> Path:
@@ -95,10 +98,14 @@ class Whisper:
             return_no_speech_prob=True,
         )
         text = str(self._tokenizer.decode(result.sequences_ids[0])).strip()
-        if result.no_speech_prob > NO_SPEECH or result.scores[0] < LEAST_LOG_PROBABILITY:
+        if result.no_speech_prob > NO_SPEECH:
+            return ""
+        if (words := set(plain_words(text).split())) and words <= SOUNDS_LIKE_STOP:
+            return "Stop."
+        if result.scores[0] < LEAST_LOG_PROBABILITY:
             return ""
         repetitive = len(text) > MOST_COMPRESSION * len(zlib.compress(text.encode()))
-        if repetitive and not is_stop(text):  # people do say "stop, stop, stop, stop"
+        if repetitive and not is_stop(text):  # people do say "wait, wait, wait, wait"
             return ""
         return text if re.search(r"\w", text) else ""
 

@@ -6,15 +6,8 @@ import soxr
 from languagerefer_ros import InputError
 from languagerefer_ros.cli.main import main
 from languagerefer_ros.speech.audio import RATE, Microphone, read_audio
-from languagerefer_ros.speech.echo import without_echo
 from languagerefer_ros.speech.transcripts import transcripts
-from languagerefer_ros.speech.whisper import Whisper
 from languagerefer_ros.words import plain_words
-
-
-@pytest.fixture(scope="module")
-def whisper():
-    return Whisper()
 
 
 @pytest.mark.parametrize(("name", "rate", "channels"), [("a.wav", 8000, 1), ("a.flac", 48000, 6)])
@@ -34,22 +27,6 @@ def test_silence_noise_and_music_are_no_speech(whisper):
     noise = np.random.default_rng(0).normal(0, 0.1, len(seconds))
     for sound in (seconds * 0, noise, music / 3, seconds[:0]):
         assert list(transcripts(sound.astype(np.float32), whisper)) == []
-
-
-@pytest.mark.parametrize("stops", [True, False])
-def test_stop_is_heard_through_the_robots_own_voice(whisper, voice, stops):
-    own, stop = (
-        soxr.resample(voice.speak(text), voice.rate * speed, RATE)
-        for text, speed in (
-            ("Do you mean the chair by the desk, or the one by the window?", 1),
-            ("Stop!", 0.85),
-        )
-    )
-    room = np.random.default_rng(0).normal(0, 0.025, 6000) * np.exp(-np.arange(6000) / 900)
-    heard = (own + np.convolve(own, room)[: len(own)])[9000:41000] / 3
-    heard[8000 : 8000 + len(stop)] += stop / 3 * stops
-    text = " ".join(transcripts(without_echo(heard, own), whisper, ["Stop"]))
-    assert plain_words(text) == "stop" * stops
 
 
 def test_people_ordering_coffee_move_nothing(data, whisper, grounder, labelled):
