@@ -122,7 +122,8 @@ def _expectation(entry: Any, number: int) -> Expectation:
 def _checked(given: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     for key, value in given.items():
         if key in ("text", "label"):  # YAML reads a bare yes or no as a truth value
-            yield key, ("no", "yes")[value] if isinstance(value, bool) else str(value)
+            words = ("yes" if value else "no") if isinstance(value, bool) else str(value)
+            yield key, " ".join(words.split())
         elif key == "status":
             if (status := plain_words(str(value)).replace(" ", "_")) not in STATUSES:
                 raise InputError(f"status must be one of {', '.join(STATUSES)}, not {value!r}")
