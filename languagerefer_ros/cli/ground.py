@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from languagerefer_ros.cli.results import show
 from languagerefer_ros.cli.sources import load_grounder, placed_scene
+from languagerefer_ros.navigation.drive import UNMAPPED
 from languagerefer_ros.navigation.goal import UnreachableError, choose_goal
 from languagerefer_ros.pipeline.result import Result, panel_of
 
@@ -16,7 +17,9 @@ def run(args: Namespace) -> None:
         result = Result(text, scene, grounder.ground(scene, text))
         if result.answer.target and scene.robot:
             try:
-                result = replace(result, goal=choose_goal(scene, result.answer.target).pose)
+                goal = choose_goal(scene, result.answer.target)
+                remark = UNMAPPED if goal.crosses_unknown else ""
+                result = replace(result, goal=goal.pose, remark=remark)
             except UnreachableError as error:
                 result = replace(result, no_goal=f"It is unreachable: {error}.")
         show(result, args.json)

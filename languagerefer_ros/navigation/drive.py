@@ -5,6 +5,8 @@ from enum import Enum
 
 from languagerefer_ros.scene.objects import Pose2D, SceneObject
 
+UNMAPPED = "Part of the way is not on my map."
+
 
 class Outcome(str, Enum):
     SENT = "sent"

@@ -12,7 +12,15 @@ from languagerefer_ros.grounding.answer import Answer, Status
 from languagerefer_ros.messages.maps import LatestMap
 from languagerefer_ros.messages.transforms import TransformBuffer, TransformError
 from languagerefer_ros.navigation import changes, stopping
-from languagerefer_ros.navigation.drive import Command, Drive, Halt, Movement, Outcome, Report
+from languagerefer_ros.navigation.drive import (
+    UNMAPPED,
+    Command,
+    Drive,
+    Halt,
+    Movement,
+    Outcome,
+    Report,
+)
 from languagerefer_ros.navigation.goal import Goal, UnreachableError
 from languagerefer_ros.navigation.search import Search
 from languagerefer_ros.parameters import NavigatorParameters
@@ -22,7 +30,6 @@ from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 from languagerefer_ros.scene.rigid import pose_of
 from languagerefer_ros.words import plain_words
 
-UNMAPPED = "Part of the way is not on my map."
 VOID = "A later command has cancelled this one."
 REPLACED = "A new command replaces this one."
 

@@ -151,7 +151,8 @@ class SceneObject:
 class Scene:
     """Objects and poses in one frame.
 
-    `floor_z` is roughly the floor's height, and `map` shows walls that are not among the objects.
+    `floor_z` is the height of the floor or of the robot's base; objects that stand up to 2 m lower
+    overrule it. `map` shows walls that are not among the objects.
     """
 
     objects: Sequence[SceneObject]

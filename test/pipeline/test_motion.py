@@ -4,10 +4,10 @@ from builders import grid, map_message, tf_message, thing
 from languagerefer_ros import Answer, Scene, Status
 from languagerefer_ros.grounding.answer import Candidate
 from languagerefer_ros.messages.transforms import TransformBuffer
-from languagerefer_ros.navigation.drive import Drive, Halt, Outcome, Report
+from languagerefer_ros.navigation.drive import UNMAPPED, Drive, Halt, Outcome, Report
 from languagerefer_ros.navigation.search import Search
 from languagerefer_ros.parameters import NavigatorParameters
-from languagerefer_ros.pipeline.motion import UNMAPPED, Motion
+from languagerefer_ros.pipeline.motion import Motion
 from languagerefer_ros.scene.rigid import planar
 
 TARGET = thing("chair", 2, 0)
