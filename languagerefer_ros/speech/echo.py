@@ -6,6 +6,8 @@ from scipy import ndimage, signal
 from languagerefer_ros.scene.geometry import Array
 
 _STFT = {"nperseg": 512, "noverlap": 384}  # a frame every 8 ms
+# In simulated rooms, sound with an echo in it has more than this, and another voice alone has less.
+LEAST_CORRELATION = 0.2
 DECAY = 0.88  # of a room's echo in one frame
 MARGIN = 2.0  # by which sound must exceed the expected echo, to be somebody else's
 LOUDEST_SHARE = 0.25  # of the frames, from which the room's gain is estimated
@@ -13,7 +15,7 @@ _TINY, _TINY_ENVELOPE = 1e-9, 1e-6  # against division by zero
 
 
 def without_echo(heard: Array, spoken: Array) -> Array:
-    """`heard` holds some stretch of `spoken`, as the loudspeaker and the room have coloured it."""
+    """`heard` may hold a stretch of `spoken`, as the loudspeaker and the room have coloured it."""
     if len(heard) < _STFT["nperseg"]:
         return heard
     # Spectra are (frequency, frame).
@@ -21,13 +23,23 @@ def without_echo(heard: Array, spoken: Array) -> Array:
     reply = signal.stft(np.pad(spoken, len(heard)), **_STFT)[2]
     start = _alignment(microphone, reply)
     frames = slice(start, start + microphone.shape[1])
+    if _correlation(_onsets(microphone), _onsets(reply[:, frames])) < LEAST_CORRELATION:
+        return heard  # a speakerphone has cancelled the echo; a mask would only erase the person
     cleaned = _suppressed(microphone, _envelope(reply)[:, frames])
     return signal.istft(cleaned, **_STFT)[1][: len(heard)].astype(np.float32)
 
 
+def _onsets(spectrum: Array) -> Array:
+    return np.diff(np.sqrt(np.abs(spectrum)), axis=1)
+
+
+def _correlation(first: Array, second: Array) -> float:
+    return float(np.vdot(first, second) / (np.linalg.norm(first) * np.linalg.norm(second) + _TINY))
+
+
 def _alignment(microphone: Array, reply: Array) -> int:
     """The reply's frame at which the microphone's sound starts, by cross-correlation of onsets."""
-    own, heard = (np.diff(np.sqrt(np.abs(spectrum)), axis=1) for spectrum in (reply, microphone))
+    own, heard = _onsets(reply), _onsets(microphone)
     return int(signal.fftconvolve(own, heard[:, ::-1], "valid", axes=1).sum(axis=0).argmax())
 
 

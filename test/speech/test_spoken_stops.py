@@ -10,6 +10,7 @@ from languagerefer_ros.parameters import VoiceParameters
 from languagerefer_ros.pipeline.listening import ECHO, Listening
 from languagerefer_ros.speech.audio import RATE
 from languagerefer_ros.speech.barge_in import OVERLAP, TAIL, BargeInWindows, words_over
+from languagerefer_ros.speech.echo import without_echo
 from languagerefer_ros.speech.transcripts import transcripts
 
 QUESTION = "Do you mean the chair by the desk, or the one by the window?"
@@ -87,6 +88,11 @@ def test_another_program_does_not_stop_it_but_a_person_right_after_does(whisper,
     assert set(commands(whisper, ear, own)) == {None}
     both = np.concatenate([own, said(voice, "Stop!", LOWER)])
     assert any(command and is_stop(command) for command in commands(whisper, ear, both))
+
+
+def test_a_microphone_that_cancels_the_echo_itself_loses_nothing(voice):
+    person = np.pad(said(voice, "Hang on!", LOWER), RATE)
+    assert np.array_equal(without_echo(person, said(voice, QUESTION)), person)
 
 
 def test_late_windows_leave_nothing_out():
