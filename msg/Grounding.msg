@@ -15,3 +15,4 @@ float64 confidence
 Candidate[] candidates  # best first, whatever the status
 Viewpoint viewpoint
 string message          # a sentence for the person
+bool is_question        # the message asks something, and the next command may answer it

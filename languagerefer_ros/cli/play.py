@@ -34,12 +34,13 @@ def _play(args: Namespace, bag: Bag) -> None:
             stack.enter_context(running(node, namespace, arguments))
         client = Client(namespace, "bag_player")
         stack.callback(client.destroy_node)
-        player, statuses = BagPlayer(client, kinds), client.heard["perception_status"]
+        player, states = BagPlayer(client, kinds), client.heard["perception_state"]
         try:
             client.wait_for(lambda: player.is_heard, "a node", LISTENER_WAIT)
             client.pause(SETTLING)
             client.wait_for(
-                lambda: statuses[-1].data != LOADING if statuses else not args.nodes, "the labeler"
+                lambda: states[-1].state != LOADING.state if states else not args.nodes,
+                "the labeler",
             )
         except TimeoutError:
             raise InputError(

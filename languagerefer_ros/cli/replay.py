@@ -13,7 +13,7 @@ from languagerefer_ros.errors import InputError
 from languagerefer_ros.parameters import NODES
 from languagerefer_ros.pipeline.result import Result
 from languagerefer_ros.replay.bag import Bag, open_bag, topic_choices
-from languagerefer_ros.replay.checking import Check, Outcome, checked, from_commands
+from languagerefer_ros.replay.checking import Check, Tally, checked, from_commands
 from languagerefer_ros.replay.expectations import (
     Expectation,
     read_expectations,
@@ -82,7 +82,7 @@ def _judge(args: Namespace, checks: Sequence[Check]) -> int:
     least = args.min_correct
     if least is None:
         least = len(checks) if args.max_wrong is None else 0
-    outcome = Outcome(
+    tally = Tally(
         checks, math.ceil(least * len(checks) if 0 < least < 1 else least), args.max_wrong or 0
     )
     for check in checks:
@@ -92,6 +92,6 @@ def _judge(args: Namespace, checks: Sequence[Check]) -> int:
 
         for path, write in ((args.junit, reports.write_junit), (args.html, reports.write_html)):
             if path:
-                write(path, args.bag.resolve().name, outcome)
-    print(outcome.summary, file=sys.stderr if args.json else sys.stdout)
-    return 0 if outcome.passed else 1
+                write(path, args.bag.resolve().name, tally)
+    print(tally.summary, file=sys.stderr if args.json else sys.stdout)
+    return 0 if tally.passed else 1

@@ -38,7 +38,7 @@ def labelled_scene(args: Namespace) -> Scene:
         player = Player(dict.fromkeys(NODES, model_options(args) | field))
         scene = player.watch(read_bag(args.scene))
         if not scene.objects:
-            raise InputError(f"{args.scene} shows no objects. {player.perception.status}")
+            raise InputError(f"{args.scene} shows no objects. {player.perception.progress.message}")
         return scene
     scene = (
         load_scan(args.scene, args.instance_field, args.up)

@@ -70,7 +70,7 @@ class Dialogue:
         answer, after = turn.continued(topic, text) if topic else turn.fresh(text)
         if after and answer.target and answer.target.unconfirmed and reply is not Kind.YES:
             offered = [Description(answer.target, "the {t}")]
-            answer = withheld(answer, GO_ANYWAY)
+            answer = replace(withheld(answer, GO_ANYWAY), is_question=True)
             after = Topic(answer, now, offered, after.refused, warns=True)
         unrelated = answer.status in (Status.NOT_A_COMMAND, Status.INVALID)
         self.topic = topic if unrelated else after
@@ -94,7 +94,7 @@ def _share(answer: Answer, name: str) -> float:
     return alike / sum(candidate.probability for candidate in answer.candidates)
 
 
-Outcome = tuple[Answer, Topic | None]
+AnswerAndTopic = tuple[Answer, Topic | None]
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ class _Turn:
     scene: Scene
     now: float
 
-    def fresh(self, text: str) -> Outcome:
+    def fresh(self, text: str) -> AnswerAndTopic:
         answer, fragment = self.grounder.ground(self.scene, text), follow_up(text)
         if not answer.candidates:
             return answer, None
@@ -116,19 +116,21 @@ class _Turn:
             return answer, Topic(answer, self.now)
         kind = answer.candidates[0].object.name
         if answer.status is Status.AMBIGUOUS and not fragment and _share(answer, kind) < VAGUE:
-            return replace(answer, message=WHICH_KIND), None
+            return replace(answer, message=WHICH_KIND, is_question=True), None
         if answer.status is not Status.NOT_FOUND:
             return self._question(answer, frozenset())
         if not answer.similar:
             if fragment:
                 return replace(answer, message=NOTHING_ASKED), None
-            return replace(answer, message=f"{answer.message} What else is it called?"), None
+            message = f"{answer.message} What else is it called?"
+            return replace(answer, message=message, is_question=True), None
         offers = [c for c in answer.candidates if c.object in answer.similar]
         offers = offers or [Candidate(item, 0.0) for item in answer.similar]
         question, topic = self._question(replace(answer, candidates=tuple(offers)), frozenset())
-        return replace(answer, message=f"{answer.message} {question.message}"), topic
+        message = f"{answer.message} {question.message}"
+        return replace(answer, message=message, is_question=True), topic
 
-    def continued(self, topic: Topic, text: str) -> Outcome:
+    def continued(self, topic: Topic, text: str) -> AnswerAndTopic:
         words, said = plain_words(text), follow_up(text, topic.noun)
         for offer in topic.offered:
             forms = {plain_words(offer.heard(noun)) for noun in (None, "one")}
@@ -157,7 +159,7 @@ class _Turn:
             return self._chosen(topic, topic.offered[said.place].object)
         return self._asking(topic.answer, topic.offered, topic.refused)
 
-    def _described(self, topic: Topic, said: FollowUp) -> Outcome:
+    def _described(self, topic: Topic, said: FollowUp) -> AnswerAndTopic:
         refused = topic.refused | {o.id for o in topic.shown if said.refuses and not topic.offered}
         answer = self.grounder.ground(
             self.scene, "go to " + said.wording.replace("{t}", topic.noun)
@@ -171,7 +173,7 @@ class _Turn:
 
     def _without(
         self, topic: Topic, wrong: Sequence[SceneObject], *, take_the_last: bool = False
-    ) -> Outcome:
+    ) -> AnswerAndTopic:
         refused = topic.refused | {item.id for item in wrong}
         known = {
             candidate.object.id: candidate.probability for candidate in topic.answer.candidates
@@ -191,7 +193,7 @@ class _Turn:
         left.sort(key=lambda candidate: -candidate.probability)
         return self._question(replace(topic.answer, candidates=tuple(left)), refused, 0.0)
 
-    def _chosen(self, topic: Topic, chosen: SceneObject) -> Outcome:
+    def _chosen(self, topic: Topic, chosen: SceneObject) -> AnswerAndTopic:
         """The object as it is now: it may have moved since the question."""
         item = next((item for item in self.scene.objects if item.id == chosen.id), None)
         if item is None:
@@ -210,9 +212,9 @@ class _Turn:
 
     def _question(
         self, answer: Answer, refused: frozenset[str], least: float = WORTH_OFFERING
-    ) -> Outcome:
+    ) -> AnswerAndTopic:
         if not answer.candidates:
-            return Answer(Status.NOT_FOUND, NONE_LEFT), None
+            return Answer(Status.NOT_FOUND, NONE_LEFT, is_question=True), None
         likely = [c.object for c in answer.candidates if c.probability >= answer.confidence * least]
         every = (describe(self.grounder, self.scene, item, likely) for item in likely[:MOST_TRIED])
         offered = list(islice(every, MOST_OFFERED))
@@ -224,13 +226,16 @@ class _Turn:
 
     def _asking(
         self, answer: Answer, offered: Sequence[Description], refused: frozenset[str]
-    ) -> Outcome:
+    ) -> AnswerAndTopic:
         first = offered[0].object.name
         options = [
             offer.said("one" if number and offer.object.name == first else None)
             for number, offer in enumerate(offered)
         ]
         question = replace(
-            answer, status=Status.AMBIGUOUS, message=f"Do you mean {', or '.join(options)}?"
+            answer,
+            status=Status.AMBIGUOUS,
+            message=f"Do you mean {', or '.join(options)}?",
+            is_question=True,
         )
         return question, Topic(question, self.now, offered, refused)

@@ -49,6 +49,7 @@ class Answer:
     candidates: tuple[Candidate, ...] = ()  # best first, whatever the status
     viewpoint: Viewpoint = NO_VIEWPOINT
     similar: tuple[SceneObject, ...] = field(default=(), compare=False)  # of the class asked for
+    is_question: bool = False  # the message asks something, and the next sentence may answer it
 
     @property
     def target(self) -> SceneObject | None:

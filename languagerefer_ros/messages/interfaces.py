@@ -95,6 +95,7 @@ def grounding_message(text: str, answer: Answer, header: Header) -> Any:
         ],
         viewpoint=msg.Viewpoint(yaw=view.yaw, yaws=view.yaws, probabilities=view.probabilities),
         message=answer.message,
+        is_question=answer.is_question,
     )
 
 
@@ -105,6 +106,7 @@ def read_answer(message: Any) -> Answer:
         message.message,
         tuple(Candidate(read_object(c.object), c.probability) for c in message.candidates),
         Viewpoint(tuple(view.yaws), tuple(view.probabilities)),
+        is_question=message.is_question,
     )
 
 
@@ -112,7 +114,7 @@ def navigation_message(report: Report, header: Header) -> Any:
     return msg.NavigationStatus(
         header=header,
         text=report.command.text,
-        status=report.outcome.value,
+        status=report.status.value,
         goal=goal_message(report.goal, header),
         message=report.message,
     )

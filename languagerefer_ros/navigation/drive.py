@@ -8,7 +8,7 @@ from languagerefer_ros.scene.objects import Pose2D, SceneObject
 UNMAPPED = "Part of the way is not on my map."
 
 
-class Outcome(str, Enum):
+class DriveStatus(str, Enum):
     SENT = "sent"
     ARRIVED = "arrived"
     UNREACHABLE = "unreachable"
@@ -43,7 +43,7 @@ class Halt:
 @dataclass(frozen=True)
 class Report:
     command: Command
-    outcome: Outcome
+    status: DriveStatus
     message: str
     goal: Pose2D | None = None
     reply: str = ""  # for the person, where the grounder has not said it already

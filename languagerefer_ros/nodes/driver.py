@@ -12,7 +12,7 @@ from geometry_msgs.msg import PoseStamped
 
 from languagerefer_ros.messages.interfaces import goal_message
 from languagerefer_ros.messages.transforms import TransformError
-from languagerefer_ros.navigation.drive import Drive, Halt, Outcome, Report
+from languagerefer_ros.navigation.drive import Drive, DriveStatus, Halt, Report
 from languagerefer_ros.navigation.stopping import is_moving
 from languagerefer_ros.nodes.cancelling import CONTROLLER, NAVIGATOR, Canceller
 from languagerefer_ros.nodes.nav2_goals import Nav2Goal, Nav2Goals
@@ -75,7 +75,7 @@ class Driver:
         if drive is not self._motion.drive:
             return
         if problem := self.problem:
-            self._act(self._motion.ended(drive, Outcome.FAILED, problem, spoken=True))
+            self._act(self._motion.ended(drive, DriveStatus.FAILED, problem, spoken=True))
             return
         # Nav2 forwards `goal_pose` to its action, so only one of the two may be used.
         pose = goal_message(drive.goal, self._node.header())
@@ -86,7 +86,7 @@ class Driver:
             self._topic.publish(pose)
         self._last_moved = self._node.seconds()
         message = f"Going to the {drive.target.name}. {drive.remark}".strip()
-        self._act([Report(drive.command, Outcome.SENT, message, drive.goal, drive.remark)])
+        self._act([Report(drive.command, DriveStatus.SENT, message, drive.goal, drive.remark)])
 
     def halt(self, halt: Halt) -> None:
         self._unsent, self._halted_everything = None, halt.everything
@@ -113,7 +113,9 @@ class Driver:
         elif goal.id is None:
             self._watch_other_base()
         elif goal.refused:
-            self._act(self._motion.give_up(Outcome.FAILED, "Nav2 refused the goal. Is it active?"))
+            self._act(
+                self._motion.give_up(DriveStatus.FAILED, "Nav2 refused the goal. Is it active?")
+            )
         elif not goal.is_open:
             self._conclude(drive, goal)
         elif goal.lost:
@@ -141,10 +143,10 @@ class Driver:
             if is_moving(self._motion.movement()):
                 self._last_moved = now
         if not self._topic.get_subscription_count():
-            self._act(self._motion.give_up(Outcome.FAILED, NO_READER))
+            self._act(self._motion.give_up(DriveStatus.FAILED, NO_READER))
         elif now > self._last_moved + STALL:
             message = f"The robot has not moved for {STALL:.0f} s. Does anything follow goal_pose?"
-            self._act(self._motion.give_up(Outcome.FAILED, message))
+            self._act(self._motion.give_up(DriveStatus.FAILED, message))
 
     def _conclude(self, drive: Drive, goal: Nav2Goal) -> None:
         name, distance = drive.target.name, self._motion.distance_left()
@@ -154,7 +156,7 @@ class Driver:
         elif goal.preempted or goal.status == GoalStatus.STATUS_CANCELED:
             act = "replaced" if goal.preempted else "cancelled"
             message = f"Another program has {act} my drive to the {name}."
-            self._act(self._motion.ended(drive, Outcome.CANCELLED, message, spoken=True))
+            self._act(self._motion.ended(drive, DriveStatus.CANCELLED, message, spoken=True))
         elif time.monotonic() < goal.ended + SETTLING:
             return
         elif succeeded and math.isnan(distance):
@@ -167,10 +169,10 @@ class Driver:
 
     def _arrive(self, drive: Drive) -> None:
         message = f"I am at the {drive.target.name}."
-        self._act(self._motion.ended(drive, Outcome.ARRIVED, message, spoken=True))
+        self._act(self._motion.ended(drive, DriveStatus.ARRIVED, message, spoken=True))
 
     def _fail(self, message: str) -> None:
         """Nav2's controller can outlive its navigator, and would follow our path to its end."""
         if not self._nav2.has_others:
             self._canceller.cancel(CONTROLLER)
-        self._act(self._motion.give_up(Outcome.FAILED, message))
+        self._act(self._motion.give_up(DriveStatus.FAILED, message))

@@ -16,7 +16,7 @@ from rclpy.task import Future
 from languagerefer_ros.action import GoTo
 from languagerefer_ros.dialogue.stop_words import is_stop
 from languagerefer_ros.messages.interfaces import goal_message, read_answer
-from languagerefer_ros.navigation.drive import Command, Outcome, Report
+from languagerefer_ros.navigation.drive import Command, DriveStatus, Report
 from languagerefer_ros.nodes.driver import Act
 from languagerefer_ros.nodes.stage_node import StageNode
 from languagerefer_ros.pipeline.motion import Motion
@@ -56,27 +56,27 @@ class GoToServer:
         if is_stop(command.text):
             self._act(self._motion.stop(command))
             handle.succeed()
-            return GoTo.Result(status=Outcome.CANCELLED.value, message="Stopping.")
+            return GoTo.Result(status=DriveStatus.CANCELLED.value, message="Stopping.")
         request = _Request(
             handle, Future(executor=self._node.executor), GoTo.Result(), time.monotonic()
         )
         self.requests[command] = request
         self._attend(command, request)
         await request.ended
-        if request.result.status == Outcome.ARRIVED:
+        if request.result.status == DriveStatus.ARRIVED:
             handle.succeed()
-        elif handle.is_cancel_requested and request.result.status == Outcome.CANCELLED:
+        elif handle.is_cancel_requested and request.result.status == DriveStatus.CANCELLED:
             handle.canceled()
         else:
             handle.abort()
         return request.result
 
     def report(self, report: Report) -> None:
-        if report.command in self.requests and report.outcome is not Outcome.SENT:
+        if report.command in self.requests and report.status is not DriveStatus.SENT:
             self.requests[report.command].result.goal = goal_message(
                 report.goal, self._node.header()
             )
-            self._end(report.command, report.outcome.value, report.message)
+            self._end(report.command, report.status.value, report.message)
 
     def _end(self, command: Command, status: str, message: str) -> None:
         request = self.requests.pop(command)
@@ -97,7 +97,7 @@ class GoToServer:
                 GoTo.Feedback(goal=goal, distance_remaining=self._distance_left())
             )
         elif cancelled or self._motion.order.is_void(command):
-            self._end(command, Outcome.CANCELLED.value, "Cancelled before the drive began.")
+            self._end(command, DriveStatus.CANCELLED.value, "Cancelled before the drive began.")
         elif request.result.grounding.status:
             return  # its goal is being searched for
         elif self._ground.service_is_ready():
@@ -109,7 +109,9 @@ class GoToServer:
                 answer.add_done_callback(partial(self._grounded, command))
         elif time.monotonic() > request.grounder_seen + GROUNDER_WAIT:
             self._end(
-                command, Outcome.FAILED.value, "Nothing serves `ground`. Is grounder_node running?"
+                command,
+                DriveStatus.FAILED.value,
+                "Nothing serves `ground`. Is grounder_node running?",
             )
 
     def _grounded(self, command: Command, future: Future) -> None:

@@ -16,11 +16,13 @@ from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding.answer import Answer, Status
 from languagerefer_ros.limits import MAX_CHARACTERS
 from languagerefer_ros.messages.interfaces import grounding_message, object_message, read_scene
-from languagerefer_ros.msg import Grounding, SceneObjectArray
+from languagerefer_ros.msg import Grounding, PerceptionState, SceneObjectArray
 from languagerefer_ros.nodes.stage_node import StageNode
 from languagerefer_ros.nodes.worker import Result, Worker
 from languagerefer_ros.parameters import GrounderParameters
 from languagerefer_ros.pipeline.conversation import Conversation, Utterance
+from languagerefer_ros.pipeline.progress import PerceptionState as State
+from languagerefer_ros.pipeline.progress import Progress
 from languagerefer_ros.scene.objects import Scene
 from languagerefer_ros.srv import Ask, Ground
 
@@ -42,7 +44,7 @@ class GrounderNode(StageNode[GrounderParameters]):
         self._replies = self.create_publisher(String, "reply", 100)
         self._worker, self._rests_until = Worker(self), 0.0
         self.follow(SceneObjectArray, "objects", self._set_scene)
-        self.follow(String, "perception_status", self._set_perception_status)
+        self.follow(PerceptionState, "perception_state", self._set_perception)
         self.follow(OccupancyGrid, "map", self._stage.map.set)
         self.follow(
             PoseStamped,
@@ -68,11 +70,11 @@ class GrounderNode(StageNode[GrounderParameters]):
         try:
             self._stage.scene = read_scene(message, self.settings.map_frame)
         except InputError as error:
-            self._stage.scene, self._stage.perception_status = Scene([]), str(error)
+            self._stage.scene, self._stage.perception = Scene([]), Progress.problem(str(error))
             raise
 
-    def _set_perception_status(self, message: Any) -> None:
-        self._stage.perception_status = message.data
+    def _set_perception(self, message: Any) -> None:
+        self._stage.perception = Progress(State(message.state), message.message)
 
     def _look_ahead(self) -> None:
         """Between commands, prepare the newest scene."""
@@ -135,8 +137,6 @@ class GrounderNode(StageNode[GrounderParameters]):
     def problem(self) -> str:
         if self._grounder is None:
             return "The grounder is loading its models."
-        return (
-            ""
-            if self._stage.scene.objects
-            else f"There is no scene. {self._stage.perception_status}"
-        )
+        if self._stage.scene.objects:
+            return ""
+        return f"There is no scene. {self._stage.perception.message}"

@@ -20,13 +20,13 @@ from vision_msgs.msg import BoundingBox3DArray, Detection3DArray
 from languagerefer_ros.documents import user_path
 from languagerefer_ros.errors import InputError, ModelError
 from languagerefer_ros.messages.interfaces import scene_message
-from languagerefer_ros.msg import SceneObjectArray
+from languagerefer_ros.msg import PerceptionState, SceneObjectArray
 from languagerefer_ros.nodes.stage_node import StageNode
 from languagerefer_ros.nodes.subscriptions import LATCHED
 from languagerefer_ros.nodes.worker import Worker
 from languagerefer_ros.parameters import LabelerParameters
 from languagerefer_ros.pipeline.autosave import Autosave
-from languagerefer_ros.pipeline.progress import LOADING, WORKING
+from languagerefer_ros.pipeline.progress import LOADING, READY, WORKING, Progress
 from languagerefer_ros.scene import files
 from languagerefer_ros.scene.objects import Scene
 from languagerefer_ros.srv import SceneFile
@@ -46,10 +46,11 @@ class LabelerNode(StageNode[LabelerParameters]):
         self._autosave: Autosave | None = None  # likewise
         self._clouds: deque[tuple[Any, float]] = deque(maxlen=INBOX)
         self._boxes: deque[tuple[Any, float]] = deque(maxlen=INBOX)
-        self._scene, self._status, self._next_scene = Scene([]), "", 0.0
+        self._scene, self._progress, self._next_scene = Scene([]), READY, 0.0
         self._objects = self.create_publisher(SceneObjectArray, "objects", LATCHED)
         self._statuses = self.create_publisher(String, "perception_status", LATCHED)
-        self._set_status(LOADING)
+        self._states = self.create_publisher(PerceptionState, "perception_state", LATCHED)
+        self._set_progress(LOADING)
         self._worker = Worker(self)
         self.follow(PointCloud2, "segmented_cloud", partial(self._receive, self._clouds), 2)
         self.follow(Detection3DArray, "detections", partial(self._receive, self._boxes), INBOX)
@@ -76,15 +77,15 @@ class LabelerNode(StageNode[LabelerParameters]):
 
     def _receive(self, inbox: deque[tuple[Any, float]], message: Any) -> None:
         inbox.append((message, time.monotonic()))
-        if not self._scene.objects and self._status != LOADING and not self._stage.has_heard:
-            self._set_status(WORKING)
+        if not self._scene.objects and self._progress != LOADING and not self._stage.has_heard:
+            self._set_progress(WORKING)
         self._wake()
 
     def _wake(self) -> None:
         if not self._worker.pending:
             self._worker.submit(self._step, self._publish)
 
-    def _step(self) -> tuple[Scene, str]:
+    def _step(self) -> tuple[Scene, Progress]:
         stage = self._stage
         for inbox, add in ((self._clouds, stage.add_cloud), (self._boxes, stage.add_boxes)):
             for _ in range(len(inbox)):
@@ -94,17 +95,17 @@ class LabelerNode(StageNode[LabelerParameters]):
                 self._autosave.step(time.monotonic())
             stage.step(time.monotonic())
         except ModelError as error:
-            return stage.scene, str(error)
+            return stage.scene, Progress.problem(str(error))
         except Exception as error:  # one view must not cost all that is remembered
             self.get_logger().error(traceback.format_exc(), throttle_duration_sec=10.0)
-            return stage.scene, f"A view could not be used: {error}"
-        return stage.scene, stage.status
+            return stage.scene, Progress.problem(f"A view could not be used: {error}")
+        return stage.scene, stage.progress
 
-    def _publish(self, result: tuple[Scene, str]) -> None:
-        scene, status = result
+    def _publish(self, result: tuple[Scene, Progress]) -> None:
+        scene, progress = result
         if scene is not self._scene and time.monotonic() >= self._next_scene:
             self._publish_scene(scene)
-        self._set_status(status)
+        self._set_progress(progress)
         if self._clouds or self._boxes:
             self._wake()
 
@@ -115,14 +116,17 @@ class LabelerNode(StageNode[LabelerParameters]):
             self._next_scene = time.monotonic() + PAUSE * len(scene.objects)
         self._scene = scene
 
-    def _set_status(self, status: str) -> None:
-        if status != self._status:
-            self._status = status
-            self._statuses.publish(String(data=status))
+    def _set_progress(self, progress: Progress) -> None:
+        if progress != self._progress:
+            self._progress = progress
+            self._statuses.publish(String(data=progress.message))
+            self._states.publish(
+                PerceptionState(state=progress.state.value, message=progress.message)
+            )
             self.report(self.problem())
 
     def problem(self) -> str:
-        seeing = "" if self._status == WORKING else self._status
+        seeing = "" if self._progress == WORKING else self._progress.message
         return f"{self._autosave.problem} {seeing}".strip() if self._autosave else seeing
 
     def finish(self) -> None:
@@ -142,7 +146,7 @@ class LabelerNode(StageNode[LabelerParameters]):
         done.wait(LAST_SAVE_WAIT)
 
     def _serve(self, kind: type, name: str, job: Callable[[Any], str]) -> None:
-        def attempt(request: Any) -> tuple[bool, str, tuple[Scene, str]]:
+        def attempt(request: Any) -> tuple[bool, str, tuple[Scene, Progress]]:
             try:
                 success, message = True, job(request)
             except (InputError, ModelError) as error:
@@ -150,7 +154,7 @@ class LabelerNode(StageNode[LabelerParameters]):
             except Exception as error:  # no request may end the node
                 self.get_logger().error(f"{name} failed: {error!r}")
                 success, message = False, f"{name} failed: {error!r}"
-            return success, message, (self._stage.scene, self._stage.status)
+            return success, message, (self._stage.scene, self._stage.progress)
 
         async def serve(request: Any, response: Any) -> Any:
             response.success, response.message, state = await self._worker.future(

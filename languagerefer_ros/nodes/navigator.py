@@ -14,7 +14,7 @@ from std_msgs.msg import String
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.messages import interfaces
 from languagerefer_ros.msg import Grounding, NavigationStatus, SceneObjectArray
-from languagerefer_ros.navigation.drive import Drive, Halt, Outcome, Report
+from languagerefer_ros.navigation.drive import Drive, DriveStatus, Halt, Report
 from languagerefer_ros.navigation.goal import Goal, UnreachableError
 from languagerefer_ros.navigation.search import Search
 from languagerefer_ros.nodes.driver import Driver
@@ -84,10 +84,10 @@ class NavigatorNode(StageNode[NavigatorParameters]):
     def _report(self, report: Report) -> None:
         self._statuses.publish(interfaces.navigation_message(report, self.header()))
         self._go_to.report(report)
-        self.get_logger().info(f"{report.outcome.value}: {report.message}")
+        self.get_logger().info(f"{report.status.value}: {report.message}")
         if report.reply:
             self._replies.publish(String(data=report.reply))
-        if report.outcome is Outcome.SENT and report.goal:
+        if report.status is DriveStatus.SENT and report.goal:
             self.draw(partial(self.markers.goal, report.goal, self.header()))
 
     def _watch(self) -> None:

@@ -76,7 +76,7 @@ class VoiceNode(BaseNode[VoiceParameters]):
             self._loudspeaker.say(message.data)
 
     def _grounded(self, message: Any) -> None:
-        self._stage.grounded(message.status, message.message, time.monotonic())
+        self._stage.grounded(message.status, time.monotonic(), is_question=message.is_question)
         self._next_file = min(self._next_file, time.monotonic() + FILE_GAP)
 
     def _listen(self) -> None:

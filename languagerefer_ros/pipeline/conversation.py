@@ -20,7 +20,7 @@ from languagerefer_ros.messages.basics import frame_name, rigid_motion
 from languagerefer_ros.messages.maps import LatestMap
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import GrounderParameters
-from languagerefer_ros.pipeline.progress import NO_LABELER, SCENE_IS_COMING
+from languagerefer_ros.pipeline.progress import NO_LABELER
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import Pose2D, Scene
 from languagerefer_ros.scene.occupancy import OccupancyMap
@@ -53,12 +53,12 @@ class Conversation:
         self._speaker: tuple[Array, str, float] | None = None  # pose, frame, time of arrival
         self.dialogue = Dialogue(parameters.question_lifetime)
         self.scene = Scene([])
-        self.perception_status = NO_LABELER
+        self.perception = NO_LABELER
         self.map = LatestMap(parameters.map_frame)
 
     def awaits_scene(self, text: str) -> bool:
         """Whether this command is better answered once the labeler's first scene has come."""
-        coming = not self.scene.objects and self.perception_status in SCENE_IS_COMING
+        coming = not self.scene.objects and self.perception.promises_a_scene
         return coming and bool(text.strip()) and not is_stop(text)
 
     def set_speaker(self, message: Any, now: float) -> None:
@@ -125,7 +125,7 @@ class Conversation:
         except Exception as error:
             return _failure(error)
         if answer.status is Status.NO_SCENE:
-            return replace(answer, message=f"{answer.message} {self.perception_status}".strip())
+            return replace(answer, message=f"{answer.message} {self.perception.message}".strip())
         return answer
 
 

@@ -65,8 +65,8 @@ class Listening:
     def speaks_at(self, time: float) -> bool:
         return any(reply.start <= time <= reply.end for reply in tuple(self._spoken))
 
-    def grounded(self, status: str, message: str, now: float) -> None:
-        if message.endswith("?"):
+    def grounded(self, status: str, now: float, *, is_question: bool) -> None:
+        if is_question:
             self._question_until = now + self._parameters.question_lifetime
         elif status not in (Status.NOT_A_COMMAND, Status.INVALID, Status.ANSWERED):
             self._question_until = -math.inf

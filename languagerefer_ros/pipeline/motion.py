@@ -16,9 +16,9 @@ from languagerefer_ros.navigation.drive import (
     UNMAPPED,
     Command,
     Drive,
+    DriveStatus,
     Halt,
     Movement,
-    Outcome,
     Report,
 )
 from languagerefer_ros.navigation.goal import Goal, UnreachableError
@@ -120,12 +120,12 @@ class Motion:
 
     def go(self, command: Command, target: SceneObject) -> list[Output]:
         if self.order.is_void(command):
-            return [target, self._report(command, Outcome.CANCELLED, VOID)]
+            return [target, self._report(command, DriveStatus.CANCELLED, VOID)]
         try:
             return [target, self._search(command, target, self._scene_now())]
         except InputError as error:
             message = f"I cannot go to the {target.name}. {error}"
-            return [target, self._report(command, Outcome.FAILED, message, spoken=True)]
+            return [target, self._report(command, DriveStatus.FAILED, message, spoken=True)]
 
     def _scene_now(self) -> Scene:
         return replace(self.scene, robot=self.robot(), map=self.map.get(self._transforms))
@@ -148,12 +148,12 @@ class Motion:
         if isinstance(goal, UnreachableError):
             message = f"{search.change} I cannot reach the {target.name}: {goal}.".strip()
             if search.change:
-                return self.give_up(Outcome.UNREACHABLE, message)
-            return [self._report(command, Outcome.UNREACHABLE, message, spoken=True)]
+                return self.give_up(DriveStatus.UNREACHABLE, message)
+            return [self._report(command, DriveStatus.UNREACHABLE, message, spoken=True)]
 
         outputs: list[Output] = self._void_earlier(command)
         if self.drive and self.drive.command != command:
-            outputs += self.ended(self.drive, Outcome.CANCELLED, REPLACED)
+            outputs += self.ended(self.drive, DriveStatus.CANCELLED, REPLACED)
         remarks = [search.change, UNMAPPED if goal.crosses_unknown else ""]
         self.drive = Drive(command, goal.pose, target, " ".join(filter(None, remarks)))
         self._target_was_listed = changes.target_now(search.scene, target) is not None
@@ -168,7 +168,7 @@ class Motion:
         target = changes.target_now(self.scene, drive.target)
         if target is None and self._target_was_listed:
             message = f"The {drive.target.name} is no longer there, so I am not going on."
-            return self.give_up(Outcome.FAILED, message)
+            return self.give_up(DriveStatus.FAILED, message)
         self._target_was_listed = target is not None
         try:
             scene = self._scene_now()
@@ -197,12 +197,12 @@ class Motion:
         outputs = self.cancel(self.drive.command) if self.drive else []
         return [*outputs, *self._void_earlier(self.order.new(""))]
 
-    def give_up(self, outcome: Outcome, message: str) -> list[Output]:
+    def give_up(self, status: DriveStatus, message: str) -> list[Output]:
         """End the drive for a reason of our own."""
         if self.drive is None:
             return []
         halt = Halt(everything=False, under_way=True)
-        return [halt, *self.ended(self.drive, outcome, message, spoken=True)]
+        return [halt, *self.ended(self.drive, status, message, spoken=True)]
 
     def _halt(self, command: Command, *, everything: bool) -> Halt:
         if self.drive:
@@ -225,28 +225,28 @@ class Motion:
         for earlier in void:
             del self._searches[earlier]
         driving = self.drive.command if self.drive else None
-        return [self._report(c, Outcome.CANCELLED, VOID) for c in void if c != driving]
+        return [self._report(c, DriveStatus.CANCELLED, VOID) for c in void if c != driving]
 
     def ended(
-        self, drive: Drive, outcome: Outcome, message: str, *, spoken: bool = False
+        self, drive: Drive, status: DriveStatus, message: str, *, spoken: bool = False
     ) -> list[Output]:
         """How a drive ended. With `spoken`, the person is told."""
         if drive is not self.drive:
             return []
         self.drive = self._stop = None
         self._searches.pop(drive.command, None)
-        return [self._report(drive.command, outcome, message, drive.goal, spoken=spoken)]
+        return [self._report(drive.command, status, message, drive.goal, spoken=spoken)]
 
     def _report(
         self,
         command: Command,
-        outcome: Outcome,
+        status: DriveStatus,
         message: str,
         goal: Pose2D | None = None,
         *,
         spoken: bool = False,
     ) -> Report:
         """The same words may be tried again at once, unless they brought the robot there."""
-        if self._last and self._last.command == command and outcome is not Outcome.ARRIVED:
+        if self._last and self._last.command == command and status is not DriveStatus.ARRIVED:
             self._last = None
-        return Report(command, outcome, message, goal, message if spoken else "")
+        return Report(command, status, message, goal, message if spoken else "")

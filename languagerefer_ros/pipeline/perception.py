@@ -19,7 +19,7 @@ from languagerefer_ros.messages.transforms import TransformBuffer, TransformErro
 from languagerefer_ros.messages.views import sightings
 from languagerefer_ros.parameters import LabelerParameters
 from languagerefer_ros.pipeline.pairing import MOST_WAITING, Frame, Pairing
-from languagerefer_ros.pipeline.progress import NO_OBJECTS, NOTHING_YET, WORKING
+from languagerefer_ros.pipeline.progress import NO_INPUT, NO_OBJECTS, READY, WORKING, Progress
 from languagerefer_ros.scene import rigid
 from languagerefer_ros.scene.files import load_scene
 from languagerefer_ros.scene.geometry import Array, evenly
@@ -54,17 +54,16 @@ class Perception:
             self.reset(load_scene(parameters.scene_file))
 
     @property
-    def status(self) -> str:
-        """What is wrong or missing; empty if nothing is."""
+    def progress(self) -> Progress:
         if problems := " ".join(filter(None, [*self._problems, self._pairing.problem()])):
-            return problems
+            return Progress.problem(problems)
         if any(item.unconfirmed for item in self.scene.objects):
-            return MAP_HAS_CHANGED
+            return Progress.problem(MAP_HAS_CHANGED)
         if self.scene.objects:
-            return ""
+            return READY
         if self._frames or self._pairing.waiting:
             return WORKING
-        return NO_OBJECTS if self._seen_any else NOTHING_YET
+        return NO_OBJECTS if self._seen_any else NO_INPUT
 
     @property
     def has_heard(self) -> bool:

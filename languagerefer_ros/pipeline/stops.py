@@ -6,7 +6,7 @@ import contextlib
 from collections.abc import Callable
 
 from languagerefer_ros.messages.transforms import TransformError
-from languagerefer_ros.navigation.drive import Command, Drive, Halt, Movement, Outcome, Report
+from languagerefer_ros.navigation.drive import Command, Drive, DriveStatus, Halt, Movement, Report
 from languagerefer_ros.navigation.stopping import StopCheck, StopState, is_moving
 
 REPEAT_PERIOD = 0.5  # seconds between halts, while the robot moves on
@@ -59,8 +59,8 @@ class Stop:
         if state is StopState.STOPPED or (state is StopState.UNKNOWN and idle):
             self.is_over = True
             if self._under_way or self._reported is not StopState.WAITING:
-                return [Report(self._command, Outcome.CANCELLED, STOPPED, self._goal, STOPPED)]
-            return [Report(self._command, Outcome.CANCELLED, IDLE)]
+                return [Report(self._command, DriveStatus.CANCELLED, STOPPED, self._goal, STOPPED)]
+            return [Report(self._command, DriveStatus.CANCELLED, IDLE)]
 
         outputs: list[Halt | Report] = []
         if (is_moving(movement) or not goals_ended) and now >= self._halted + REPEAT_PERIOD:
@@ -68,5 +68,5 @@ class Stop:
             outputs.append(self.halt())
         if state not in (StopState.WAITING, self._reported):
             self._reported, message = state, _FAILURES[state]
-            outputs.append(Report(self._command, Outcome.FAILED, message, self._goal, message))
+            outputs.append(Report(self._command, DriveStatus.FAILED, message, self._goal, message))
         return outputs

@@ -29,7 +29,7 @@ class Check:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Tally:
     checks: Sequence[Check]
     min_correct: int
     max_wrong: int

@@ -13,7 +13,7 @@ from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding.grounder import Grounder
 from languagerefer_ros.labeling.labeler import Labeler
 from languagerefer_ros.messages.transforms import TransformBuffer
-from languagerefer_ros.navigation.drive import Drive, Halt, Outcome, Report
+from languagerefer_ros.navigation.drive import Drive, DriveStatus, Halt, Report
 from languagerefer_ros.navigation.search import Search
 from languagerefer_ros.parameters import (
     GrounderParameters,
@@ -25,7 +25,7 @@ from languagerefer_ros.parameters import (
 from languagerefer_ros.pipeline.conversation import Conversation, Utterance
 from languagerefer_ros.pipeline.motion import Motion, Output
 from languagerefer_ros.pipeline.perception import Perception
-from languagerefer_ros.pipeline.progress import NOTHING_YET, SCENE_IS_COMING, WORKING
+from languagerefer_ros.pipeline.progress import NO_INPUT, WORKING, Progress
 from languagerefer_ros.pipeline.result import Result
 from languagerefer_ros.pipeline.segmentation import Segmentation
 from languagerefer_ros.replay.bag import Record
@@ -115,16 +115,15 @@ class Player:
             self.perception.add_cloud(made[0], now)
             self.perception.add_boxes(made[1], now)
         self.perception.step(now + extra_wait)
-        status = self.perception.status
-        if status == NOTHING_YET and self._segmentation.has_heard:
-            status = self._segmentation.problem or WORKING
-        if status != self._conversation.perception_status and status not in (
-            *SCENE_IS_COMING,
-            NOTHING_YET,
-        ):
-            LOG.warning("%s", status)
+        progress = self.perception.progress
+        if progress == NO_INPUT and self._segmentation.has_heard:
+            problem = self._segmentation.problem
+            progress = Progress.problem(problem) if problem else WORKING
+        is_news = progress != self._conversation.perception
+        if is_news and progress != NO_INPUT and not progress.promises_a_scene:
+            LOG.warning("%s", progress.message)
         self._conversation.scene = self._motion.scene = self.perception.scene
-        self._conversation.perception_status = status
+        self._conversation.perception = progress
         while self._waiting and not self._conversation.awaits_scene(self._waiting[0][0].text):
             yield self._result(*self._waiting.popleft())
 
@@ -142,7 +141,7 @@ class Player:
             answer,
             drive.goal if drive else None,
             " ".join(report.message for report in reports),
-            any(report.outcome is Outcome.UNREACHABLE for report in reports),
+            any(report.status is DriveStatus.UNREACHABLE for report in reports),
             utterance.time,
             drive.remark if drive else "",
         )
@@ -155,5 +154,5 @@ class Player:
             if isinstance(output, Search):
                 done += self._carry_out(self._motion.found(output, output.run()))
             elif isinstance(output, Halt) and self._motion.drive:
-                self._motion.ended(self._motion.drive, Outcome.CANCELLED, "")
+                self._motion.ended(self._motion.drive, DriveStatus.CANCELLED, "")
         return done

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 from languagerefer_ros.atomic import write_atomically
 from languagerefer_ros.pipeline.result import panel_of
-from languagerefer_ros.replay.checking import Check, Outcome
+from languagerefer_ros.replay.checking import Check, Tally
 from languagerefer_ros.replay.expectations import RIGHT, WRONG
 from languagerefer_ros.scene.picture import save_picture
 
@@ -27,14 +27,14 @@ def _printable(text: str) -> str:
     return re.sub("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
 
 
-def write_junit(path: Path, name: str, outcome: Outcome) -> None:
+def write_junit(path: Path, name: str, tally: Tally) -> None:
     """A miss within the limits is skipped, so that the file agrees with the exit code."""
-    suite = ElementTree.Element("testsuite", name=_printable(name), tests=str(len(outcome.checks)))
-    for number, check in enumerate(outcome.checks, 1):
+    suite = ElementTree.Element("testsuite", name=_printable(name), tests=str(len(tally.checks)))
+    for number, check in enumerate(tally.checks, 1):
         title = _printable(f"{number}: {check.expectation.text}")
         case = ElementTree.SubElement(suite, "testcase", classname=_printable(name), name=title)
-        too_few = outcome.counts[RIGHT] < outcome.min_correct
-        too_wrong = check.verdict == WRONG and outcome.counts[WRONG] > outcome.max_wrong
+        too_few = tally.counts[RIGHT] < tally.min_correct
+        too_wrong = check.verdict == WRONG and tally.counts[WRONG] > tally.max_wrong
         if check.verdict != RIGHT:
             message = _printable(f"{check.verdict}: {check.reason}")
             ElementTree.SubElement(
@@ -45,13 +45,13 @@ def write_junit(path: Path, name: str, outcome: Outcome) -> None:
     write_atomically(path, ElementTree.tostring(suite, "utf-8", xml_declaration=True))
 
 
-def write_html(path: Path, name: str, outcome: Outcome) -> None:
+def write_html(path: Path, name: str, tally: Tally) -> None:
     page = (
         '<!doctype html><html lang="en"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width">'
         f"<title>{escape(name)}</title><style>{_STYLE}</style>"
-        f"<h1>{escape(name)}</h1><p>{escape(outcome.summary)}</p>"
-        f"<main>{''.join(map(_section, outcome.checks))}</main></html>"
+        f"<h1>{escape(name)}</h1><p>{escape(tally.summary)}</p>"
+        f"<main>{''.join(map(_section, tally.checks))}</main></html>"
     )
     write_atomically(path, _printable(page).encode())
 

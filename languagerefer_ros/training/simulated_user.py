@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from languagerefer_ros.dialogue.dialogue import Dialogue
-from languagerefer_ros.grounding.answer import Status
 from languagerefer_ros.grounding.grounder import Grounder
 from languagerefer_ros.scene.objects import Scene
 from languagerefer_ros.scene.relations import pick
@@ -29,7 +28,7 @@ def converse(
         answer = dialogue.respond(grounder, scene, text, 0.0)
         if answer.target:
             return Ending(answer.target.id == target, questions, by_position)
-        if answer.status is Status.NOT_A_COMMAND or not answer.message.endswith("?"):
+        if not answer.is_question:
             break
         offered = dialogue.topic.offered if dialogue.topic else ()
         place = next((i for i, offer in enumerate(offered) if offer.object.id == target), None)

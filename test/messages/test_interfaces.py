@@ -4,12 +4,13 @@ from pathlib import Path
 
 import pytest
 from builders import header
-from languagerefer_ros.msg import Grounding, NavigationStatus
+from languagerefer_ros.msg import Grounding, NavigationStatus, PerceptionState
 from rclpy.serialization import deserialize_message, serialize_message
 
 from languagerefer_ros import Status
 from languagerefer_ros.messages import interfaces
-from languagerefer_ros.navigation.drive import Outcome
+from languagerefer_ros.navigation.drive import DriveStatus
+from languagerefer_ros.pipeline import progress
 from languagerefer_ros.replay.storage import typestore
 
 
@@ -27,7 +28,9 @@ def test_a_scene_and_an_answer_cross_the_wire_unchanged(labelled, grounder):
 
 def test_the_messages_name_every_status():
     assert all(getattr(Grounding, status.name) == status for status in Status)
-    assert all(getattr(NavigationStatus, outcome.name) == outcome for outcome in Outcome)
+    assert all(getattr(NavigationStatus, status.name) == status for status in DriveStatus)
+    states = progress.PerceptionState
+    assert all(getattr(PerceptionState, state.name) == state for state in states)
 
 
 @pytest.mark.parametrize(

@@ -54,14 +54,14 @@ def test_a_pause_after_the_wake_word(ear):
 
 
 def test_an_open_question_takes_answers_alone_and_not_for_ever(ear):
-    ear.grounded("ambiguous", QUESTION, 0)
+    ear.grounded("ambiguous", 0, is_question=True)
     assert ear.command("The one by the desk.", 5, 6) == "The one by the desk."
     assert ear.command("Let's go to the sofa", 7, 8) is None
     assert ear.command("The one by the desk.", 31, 32) is None
 
 
 def test_while_it_speaks_only_stop_is_heard(ear):
-    ear.grounded("ambiguous", QUESTION, 0)
+    ear.grounded("ambiguous", 0, is_question=True)
     ear.speaking(QUESTION, 0)
     assert ear.command("the chair by the window", 1, 2) is None
     assert ear.interrupts("the chair by the stop", 1) and not ear.interrupts("the chair by", 1)
@@ -125,6 +125,6 @@ def test_a_persons_stop_is_no_echo(ear, own_loudspeaker, reply, heard):
 
 
 def test_no_answers_an_open_question(ear):
-    ear.grounded("ambiguous", QUESTION, 0)
+    ear.grounded("ambiguous", 0, is_question=True)
     for answer in ("No.", "No, the one by the desk."):
         assert ear.command(answer, 5, 6) == answer

@@ -4,7 +4,7 @@ from builders import grid, map_message, tf_message, thing
 from languagerefer_ros import Answer, Scene, Status
 from languagerefer_ros.grounding.answer import Candidate
 from languagerefer_ros.messages.transforms import TransformBuffer
-from languagerefer_ros.navigation.drive import UNMAPPED, Drive, Halt, Outcome, Report
+from languagerefer_ros.navigation.drive import UNMAPPED, Drive, DriveStatus, Halt, Report
 from languagerefer_ros.navigation.search import Search
 from languagerefer_ros.parameters import NavigatorParameters
 from languagerefer_ros.pipeline.motion import Motion
@@ -61,7 +61,7 @@ def test_a_stop_from_elsewhere_voids_them_too(motion):
 def test_a_stop_voids_a_command_whose_goal_is_being_searched_for(motion):
     (search,) = of_kind(Search, motion.grounded("chair", CHAIR, 0))
     (report,) = of_kind(Report, motion.hear("stop", 0))
-    assert (report.command.text, report.outcome) == ("chair", Outcome.CANCELLED)
+    assert (report.command.text, report.status) == ("chair", DriveStatus.CANCELLED)
     assert motion.found(search, search.run()) == []
 
 
@@ -88,7 +88,7 @@ def test_repeated_words_start_one_drive(motion):
 
 def test_the_same_words_after_a_failure_try_again(motion):
     assert drives(motion, "chair")
-    motion.ended(motion.drive, Outcome.FAILED, "")
+    motion.ended(motion.drive, DriveStatus.FAILED, "")
     assert drives(motion, "chair", 1)
 
 
@@ -101,12 +101,12 @@ def test_a_refusal_ends_the_drive_even_if_a_question_follows(motion):
 
 def test_without_the_robots_pose_there_is_no_goal():
     target, report = Motion(NavigatorParameters(), TransformBuffer()).grounded("chair", CHAIR, 0)
-    assert (target, report.outcome) == (CHAIR.target, Outcome.FAILED)
+    assert (target, report.status) == (CHAIR.target, DriveStatus.FAILED)
     assert "no transform from base_link to map" in report.message
 
 
 def reports_after_a_stop(motion, transforms, position):
-    """(seconds, outcome) of each, for a base that is at `position(seconds)`."""
+    """(seconds, status) of each, for a base that is at `position(seconds)`."""
     assert drives(motion, "chair")
     motion.hear("stop", 0)
     reports = []
@@ -114,20 +114,20 @@ def reports_after_a_stop(motion, transforms, position):
         now = tick / 10
         transforms.add(tf_message("map", "base_link", position(now), 1.1 + now))
         outputs = motion.watch_stop(now, goals_ended=True)
-        reports += [(now, report.outcome) for report in of_kind(Report, outputs)]
+        reports += [(now, report.status) for report in of_kind(Report, outputs)]
     return reports
 
 
 def test_stopped_is_said_once_the_robot_has_braked(motion, transforms):
-    ((when, outcome),) = reports_after_a_stop(motion, transforms, lambda t: planar(min(t, 0.6), 0))
-    assert outcome is Outcome.CANCELLED
+    ((when, status),) = reports_after_a_stop(motion, transforms, lambda t: planar(min(t, 0.6), 0))
+    assert status is DriveStatus.CANCELLED
     assert 0.6 < when < 1.2
 
 
 @pytest.mark.parametrize("place", [lambda d: planar(d, 0), lambda d: planar(0, 0, d)])
 def test_a_robot_that_rolls_or_turns_on_is_reported_soon(motion, transforms, place):
     warning, end = reports_after_a_stop(motion, transforms, lambda t: place(0.3 * min(t, 4)))
-    assert (warning[1], end[1]) == (Outcome.FAILED, Outcome.CANCELLED)
+    assert (warning[1], end[1]) == (DriveStatus.FAILED, DriveStatus.CANCELLED)
     assert warning[0] < 1.5 < 4 < end[0]
 
 
@@ -143,7 +143,7 @@ def test_a_blocked_goal_is_chosen_again_or_given_up(motion):
     motion.map.set(map_message(grid((0.5, -3, 5, 3, 100))))
     outputs = searched(motion, motion.review())
     assert of_kind(Halt, outputs)
-    assert [report.outcome for report in of_kind(Report, outputs)] == [Outcome.UNREACHABLE]
+    assert [report.status for report in of_kind(Report, outputs)] == [DriveStatus.UNREACHABLE]
 
 
 def test_a_target_that_was_merged_into_another_object_is_still_there(motion):

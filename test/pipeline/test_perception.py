@@ -59,7 +59,7 @@ def test_every_form_of_input_gives_the_room(stage, room, form):
         "bed",
         "chair",
     ]
-    assert stage.status == ""
+    assert stage.progress.message == ""
 
 
 def test_tilted_boxes_in_an_optical_frame_wait_for_their_transform(stage, transforms, room):
@@ -81,7 +81,7 @@ def test_a_detectors_labels_are_used(stage):
     labels = [item.label for item in show(stage, boxes=boxes).objects]
     assert labels[:2] == ["forklift", "bicycle"]
     assert not labels[2].isdigit()
-    assert "class_names has no name for class 7" in stage.status
+    assert "class_names has no name for class 7" in stage.progress.message
 
 
 @pytest.mark.parametrize("size", [0.0, -1.0, math.nan, 1e9])
@@ -92,7 +92,7 @@ def test_one_bad_box_costs_only_itself(stage, size):
     boxes.detections[0].bbox.size.x = boxes.detections[0].bbox.size.y = size
     boxes.detections[1].bbox.center.orientation.w = 0.0
     assert [item.label for item in show(stage, boxes=boxes).objects] == ["table", "bed"]
-    assert "left out" in stage.status
+    assert "left out" in stage.progress.message
 
 
 def test_millimetres_are_named(stage, room):
@@ -100,16 +100,16 @@ def test_millimetres_are_named(stage, room):
         replace(item, points=item.points * [1000, 1000, 1000, 1, 1, 1]) for item in room.objects
     ]
     assert not show(stage, cloud_message(scaled, header())).objects
-    assert "millimetres" in stage.status
+    assert "millimetres" in stage.progress.message
 
 
 def test_a_plain_cloud_says_what_it_lacks(stage, room):
     cloud = cloud_message(room.objects, header())
     cloud.fields = cloud.fields[:-1]
     show(stage, cloud)
-    assert "no field `instance`" in stage.status
+    assert "no field `instance`" in stage.progress.message
     show(stage, boxes=detections_message(room.objects, header(900)), now=2.0)
-    assert "do not overlap" in stage.status
+    assert "do not overlap" in stage.progress.message
 
 
 def test_only_changed_objects_pass_pointnet_again(stage, labeler, room):
