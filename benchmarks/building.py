@@ -9,13 +9,13 @@ import numpy as np
 
 from languagerefer_ros import Grounder, Pose2D, Scene
 from languagerefer_ros.cli.arguments import DATA
+from languagerefer_ros.language.names import covered
 from languagerefer_ros.scene.geometry import turned
-from languagerefer_ros.scene.names import covered
-from languagerefer_ros.scene.room import footprint
+from languagerefer_ros.scene.room_frame import footprint
+from languagerefer_ros.training.data.references import load_nr3d
+from languagerefer_ros.training.data.rooms import Room, load_rooms
+from languagerefer_ros.training.data.scenes import labelled_scene
 from languagerefer_ros.training.evaluation import Trial, moved
-from languagerefer_ros.training.references import load_nr3d
-from languagerefer_ros.training.rooms import Room, load_rooms
-from languagerefer_ros.training.scenes import labelled_scene
 
 ROOMS, ROW_LENGTH, GAP, TURN = 60, 50.0, 0.3, 0.5
 

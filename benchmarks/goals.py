@@ -25,9 +25,9 @@ from languagerefer_ros.parameters import NavigatorParameters
 from languagerefer_ros.scene.geometry import Array, turned
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 from languagerefer_ros.scene.occupancy import OccupancyMap
+from languagerefer_ros.training.data.rooms import Room, load_points, load_rooms
+from languagerefer_ros.training.data.scenes import labelled_scene
 from languagerefer_ros.training.evaluation import Trial, moved
-from languagerefer_ros.training.rooms import Room, load_points, load_rooms
-from languagerefer_ros.training.scenes import labelled_scene
 
 RADIUS, CELL, TURN, NEAR = NavigatorParameters.robot_radius, 0.05, math.radians(30), 1.2
 STRUCTURE = ("wall", "floor", "ceiling")

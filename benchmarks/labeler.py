@@ -13,16 +13,16 @@ from scipy.spatial import KDTree
 
 from languagerefer_ros.cli.arguments import DATA
 from languagerefer_ros.labeling.labeler import Labeler, likeliest_fronts
+from languagerefer_ros.memory.scene_memory import SceneMemory
+from languagerefer_ros.memory.sighting import Body, Box, Sighting, View
 from languagerefer_ros.scene import rigid
 from languagerefer_ros.scene.geometry import Array, evenly, wrap
-from languagerefer_ros.scene.memory import SceneMemory
 from languagerefer_ros.scene.objects import Scene, SceneObject
-from languagerefer_ros.scene.room import RoomFrame, room_heading
-from languagerefer_ros.scene.sighting import Body, Box, Sighting, View
+from languagerefer_ros.scene.room_frame import RoomFrame, room_heading
 from languagerefer_ros.simulation import point_camera
+from languagerefer_ros.training.data.rooms import Room, load_rooms
+from languagerefer_ros.training.data.scenes import unlabelled_scene
 from languagerefer_ros.training.evaluation import Trial, moved
-from languagerefer_ros.training.rooms import Room, load_rooms
-from languagerefer_ros.training.scenes import unlabelled_scene
 
 VIEWS = 8  # of a turn on the spot
 BLEED = 0.05  # the most of an object's points that may be its neighbours'

@@ -7,10 +7,10 @@ import numpy as np
 
 from languagerefer_ros import Grounder, Scene, Status
 from languagerefer_ros.cli.arguments import DATA
-from languagerefer_ros.scene.names import related_to
-from languagerefer_ros.training.generator.sentences import random_pose
-from languagerefer_ros.training.rooms import load_rooms
-from languagerefer_ros.training.scenes import labelled_scene
+from languagerefer_ros.language.names import related_to
+from languagerefer_ros.training.data.rooms import load_rooms
+from languagerefer_ros.training.data.scenes import labelled_scene
+from languagerefer_ros.training.reference.generator.sentences import random_pose
 
 COMMANDS = ("the {}", "go to the {}", "Could you drive over to the {}?", "head for the {} please")
 # Worded apart from the generator's phrasings.

@@ -17,6 +17,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
 from languagerefer_ros.cli.arguments import DATA
+from languagerefer_ros.memory.scene_memory import SceneMemory
 from languagerefer_ros.messages.basics import stamp_and_frame
 from languagerefer_ros.messages.clouds import read_cloud
 from languagerefer_ros.messages.transforms import TransformBuffer
@@ -24,11 +25,10 @@ from languagerefer_ros.replay.bag import Record, read_bag
 from languagerefer_ros.replay.player import Player
 from languagerefer_ros.scene import rigid
 from languagerefer_ros.scene.geometry import Array
-from languagerefer_ros.scene.memory import SceneMemory
 from languagerefer_ros.simulation import point_camera
-from languagerefer_ros.training.references import load_nr3d
-from languagerefer_ros.training.rooms import load_points, load_rooms
-from languagerefer_ros.training.scenes import unlabelled_scene
+from languagerefer_ros.training.data.references import load_nr3d
+from languagerefer_ros.training.data.rooms import load_points, load_rooms
+from languagerefer_ros.training.data.scenes import unlabelled_scene
 
 DRIVES = ("exact", "drift", "jitter", "jump", "hidden jump")
 _RED = 3  # the column of a point that simulated drives use for its true object

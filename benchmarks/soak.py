@@ -11,10 +11,10 @@ import psutil
 
 from languagerefer_ros.messages.basics import seconds
 from languagerefer_ros.messages.inputs import cloud_message, transform_message
-from languagerefer_ros.nodes.client import Client
-from languagerefer_ros.nodes.sandbox import private_namespace, private_ros, running
 from languagerefer_ros.nodes.subscriptions import LATCHED
 from languagerefer_ros.parameters import CORE_NODES
+from languagerefer_ros.sandbox.client import Client
+from languagerefer_ros.sandbox.processes import private_namespace, private_ros, running
 from languagerefer_ros.simulation.room import furnished_room
 
 POINTS, RATE = 250_000, 30

@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 import pandas as pd
 
 from languagerefer_ros.cli.arguments import DATA
-from languagerefer_ros.dialogue.stop_words import is_stop
+from languagerefer_ros.language.stop_words import is_stop
 
 TEST_SHARE = 5  # one in so many speakers or sentences, where a set has no split of its own
 OPERATOR_STOPS = ("stop", "cancel command")  # SCOUT's operator passed these on to the robot

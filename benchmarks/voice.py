@@ -14,19 +14,19 @@ import soxr
 from languagerefer_ros import Grounder, Labeler, save_scene
 from languagerefer_ros.cli.arguments import DATA
 from languagerefer_ros.messages.inputs import transform_message
-from languagerefer_ros.nodes.client import Client
-from languagerefer_ros.nodes.sandbox import private_namespace, private_ros, running
 from languagerefer_ros.nodes.subscriptions import LATCHED
 from languagerefer_ros.parameters import CORE_NODES
+from languagerefer_ros.sandbox.client import Client
+from languagerefer_ros.sandbox.processes import private_namespace, private_ros, running
 from languagerefer_ros.scene.geometry import Array, evenly
 from languagerefer_ros.simulation.room import furnished_room
 from languagerefer_ros.speech.audio import RATE
 from languagerefer_ros.speech.piper_voice import Voice
 from languagerefer_ros.speech.transcripts import transcripts
 from languagerefer_ros.speech.whisper import Whisper
-from languagerefer_ros.training.references import load_nr3d
-from languagerefer_ros.training.rooms import load_rooms
-from languagerefer_ros.training.scenes import labelled_scene
+from languagerefer_ros.training.data.references import load_nr3d
+from languagerefer_ros.training.data.rooms import load_rooms
+from languagerefer_ros.training.data.scenes import labelled_scene
 
 VOICES = ("en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high")
 SENTENCES, DECIBELS = 200, 10

@@ -9,10 +9,10 @@ __path__ = extend_path(__path__, __name__)
 
 if TYPE_CHECKING:
     from languagerefer_ros.errors import InputError, ModelError
+    from languagerefer_ros.files.scene_files import load_scene, save_scene
     from languagerefer_ros.grounding.answer import Answer, Status
     from languagerefer_ros.grounding.grounder import Grounder
     from languagerefer_ros.labeling.labeler import Labeler
-    from languagerefer_ros.scene.files import load_scene, save_scene
     from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 
 __all__ = [

@@ -8,7 +8,7 @@ from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from languagerefer_ros.parameter_names import check_file
+from languagerefer_ros.files.parameter_names import check_file
 from launch import LaunchDescription
 
 PACKAGE = "languagerefer_ros"

@@ -7,7 +7,7 @@ from launch.actions import ExecuteProcess, Shutdown, TimerAction
 from launch.substitutions import LaunchConfiguration
 from launch_ros.substitutions import ExecutableInPackage
 
-from languagerefer_ros.launching import ground_beside, sandboxed
+from languagerefer_ros.sandbox.launching import ground_beside, sandboxed
 
 NAMESPACE = "replay"  # a second fence, beside the domain
 ARGUMENTS = {

@@ -4,7 +4,7 @@ from launch.actions import LogInfo
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 
-from languagerefer_ros.launching import ground_beside, sandboxed
+from languagerefer_ros.sandbox.launching import ground_beside, sandboxed
 
 NAMESPACE = "demo"  # a second fence, beside the domain
 ARGUMENTS = {

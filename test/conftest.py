@@ -55,7 +55,7 @@ def voice():
 @pytest.fixture(scope="session")
 def ros():
     pytest.importorskip("rclpy")
-    from languagerefer_ros.nodes.sandbox import private_ros
+    from languagerefer_ros.sandbox.processes import private_ros
 
     with private_ros():
         yield

@@ -10,9 +10,9 @@ from languagerefer_ros.action import GoTo
 from rclpy.action import ActionClient
 
 from languagerefer_ros.messages.inputs import transform_message
-from languagerefer_ros.nodes.client import Client
-from languagerefer_ros.nodes.sandbox import private_namespace, running
 from languagerefer_ros.nodes.subscriptions import LATCHED
+from languagerefer_ros.sandbox.client import Client
+from languagerefer_ros.sandbox.processes import private_namespace, running
 
 CONFIG = Path(__file__).parents[1] / "config/ground.yaml"
 ALL = ("labeler_node", "grounder_node", "navigator_node")

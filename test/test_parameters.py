@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from languagerefer_ros import InputError
-from languagerefer_ros.parameter_names import check_file
+from languagerefer_ros.files.parameter_files import read_parameter_file
+from languagerefer_ros.files.parameter_names import check_file
 from languagerefer_ros.parameters import NODES, NavigatorParameters, allowed, from_values
-from languagerefer_ros.replay.parameter_files import read_parameter_file
 
 ROOT = Path(__file__).parents[1]
 

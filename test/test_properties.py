@@ -9,12 +9,12 @@ from builders import LAYOUTS, faces, repacked, tf_message, thing
 from scipy.spatial.transform import Rotation
 
 from languagerefer_ros import InputError, Pose2D, Scene
+from languagerefer_ros.memory.scene_memory import SceneMemory
+from languagerefer_ros.memory.sighting import Body, Sighting, View
 from languagerefer_ros.messages.clouds import read_cloud
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.navigation.goal import UnreachableError, choose_goal
 from languagerefer_ros.scene import rigid
-from languagerefer_ros.scene.memory import SceneMemory
-from languagerefer_ros.scene.sighting import Body, Sighting, View
 from languagerefer_ros.simulation import furniture
 
 

@@ -18,11 +18,11 @@ from languagerefer_ros.parameters import LabelerParameters, SegmentParameters
 from languagerefer_ros.pipeline.perception import Perception
 from languagerefer_ros.pipeline.segmentation import Segmentation
 from languagerefer_ros.scene.geometry import Array
-from languagerefer_ros.scene.masks import back_projected, resized
 from languagerefer_ros.scene.rigid import planar
 from languagerefer_ros.simulation.depth_camera import INTRINSICS, SHAPE, DepthCamera
 from languagerefer_ros.simulation.flat import LOOKOUTS, furnished_flat
 from languagerefer_ros.simulation.point_camera import MOUNT
+from languagerefer_ros.vision.masks import back_projected, resized
 
 VGA, FRAMES_A_TURN, NOISE = (480, 640), 30.5, 0.004  # so no view comes twice; of the depth
 SCALED = INTRINSICS * VGA[0] / SHAPE[0]

@@ -13,8 +13,8 @@ import numpy as np
 from benchmarks.speed import inputs
 from benchmarks.speed.timing import timed
 from languagerefer_ros import Answer, Grounder, Labeler, Scene
-from languagerefer_ros.asking.answers import ask
 from languagerefer_ros.cli.arguments import DATA
+from languagerefer_ros.dialogue.answers import ask
 from languagerefer_ros.messages import plain
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import LabelerParameters

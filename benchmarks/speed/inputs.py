@@ -9,10 +9,10 @@ import numpy as np
 from benchmarks.building import packed
 from languagerefer_ros import Scene
 from languagerefer_ros.cli.arguments import DATA
-from languagerefer_ros.training.generator.sentences import random_pose
-from languagerefer_ros.training.references import load_nr3d
-from languagerefer_ros.training.rooms import load_points, load_rooms
-from languagerefer_ros.training.scenes import labelled_scene, unlabelled_scene
+from languagerefer_ros.training.data.references import load_nr3d
+from languagerefer_ros.training.data.rooms import load_points, load_rooms
+from languagerefer_ros.training.data.scenes import labelled_scene, unlabelled_scene
+from languagerefer_ros.training.reference.generator.sentences import random_pose
 
 ABOUT_33 = range(29, 38)
 

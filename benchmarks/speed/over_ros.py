@@ -20,10 +20,10 @@ from languagerefer_ros.messages.interfaces import read_scene
 from languagerefer_ros.messages.plain import to_ros
 from languagerefer_ros.navigation.goal import choose_goal
 from languagerefer_ros.navigation.space import clearances, drawn, obstacles
-from languagerefer_ros.nodes.client import Client
-from languagerefer_ros.nodes.sandbox import private_namespace, private_ros, running
 from languagerefer_ros.nodes.subscriptions import LATCHED
 from languagerefer_ros.parameters import CORE_NODES
+from languagerefer_ros.sandbox.client import Client
+from languagerefer_ros.sandbox.processes import private_namespace, private_ros, running
 
 COMMANDS, POINTS = 80, 250_000  # 20 bytes each
 BUILDING_AT, MAP_AT = (45.0, 0.0, 0.0), (35.0, 0.0)

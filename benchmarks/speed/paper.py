@@ -14,8 +14,8 @@ from benchmarks.speed.timing import timed
 from languagerefer_ros import Grounder, Scene
 from languagerefer_ros.grounding.paper import PaperModel
 from languagerefer_ros.grounding.text import TextEncoder
-from languagerefer_ros.models import choose_device
-from languagerefer_ros.training.paper import untrained
+from languagerefer_ros.networks.weights import choose_device
+from languagerefer_ros.training.reference.paper import untrained
 
 POINTS, CLASSES = 1024, 110
 

@@ -5,8 +5,8 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
 
-from languagerefer_ros.asking.questions import Task
-from languagerefer_ros.isolation import SANDBOX_DOMAIN
+from languagerefer_ros.language.questions import Task
+from languagerefer_ros.sandbox.isolation import SANDBOX_DOMAIN
 
 DATA = Path(os.environ.get("LANGUAGEREFER_DATA", "../shared/data"))
 FURNITURE = Path("/usr/share/sweethome3d/furniture")

@@ -4,8 +4,8 @@ import json
 from argparse import Namespace
 from functools import cache
 
-from languagerefer_ros.asking.answers import ask
 from languagerefer_ros.cli.sources import load_grounder, placed_scene
+from languagerefer_ros.dialogue.answers import ask
 
 
 def run(args: Namespace) -> None:

@@ -6,8 +6,9 @@ from importlib.util import find_spec
 from itertools import chain
 from typing import Any
 
+from languagerefer_ros.doctor.findings import Finding, fault, fine, remark
 from languagerefer_ros.errors import InputError, ModelError
-from languagerefer_ros.findings import Finding, fault, fine, remark
+from languagerefer_ros.files.parameter_files import read_parameter_file
 from languagerefer_ros.parameters import (
     NODES,
     GrounderParameters,
@@ -15,7 +16,6 @@ from languagerefer_ros.parameters import (
     VoiceParameters,
     from_values,
 )
-from languagerefer_ros.replay.parameter_files import read_parameter_file
 
 DOWNLOAD = "Run `languagerefer download`, and check the parameters `weights` and `device`."
 
@@ -83,7 +83,7 @@ def _audio(parameters: VoiceParameters) -> Iterator[Finding]:
 
 def _robot(args: Namespace, frames: LabelerParameters) -> Iterator[Finding]:
     try:
-        from languagerefer_ros.nodes.survey import survey
+        from languagerefer_ros.doctor.survey import survey
     except ImportError as error:
         yield fault("ROS", f"{error}.", "Source your ROS 2 and your workspace.")
     else:

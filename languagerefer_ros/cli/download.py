@@ -4,7 +4,7 @@ from argparse import Namespace
 from importlib.util import find_spec
 
 from languagerefer_ros.grounding.grounder import Grounder
-from languagerefer_ros.hub import ASSETS
+from languagerefer_ros.networks.hub import ASSETS
 
 
 def run(args: Namespace) -> None:

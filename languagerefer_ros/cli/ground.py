@@ -25,6 +25,6 @@ def run(args: Namespace) -> None:
         show(result, args.json)
         results.append(result)
     if args.picture:
-        from languagerefer_ros.scene.picture import save_picture  # matplotlib is slow to import
+        from languagerefer_ros.files.picture import save_picture  # matplotlib is slow to import
 
         save_picture(args.picture, [panel_of(result) for result in results])

@@ -5,7 +5,7 @@ import math
 from argparse import Namespace
 
 from languagerefer_ros.cli.sources import labelled_scene
-from languagerefer_ros.scene.files import SceneFile
+from languagerefer_ros.files.scene_files import SceneFile
 
 
 def run(args: Namespace) -> None:
@@ -29,6 +29,6 @@ def run(args: Namespace) -> None:
     if args.output:
         SceneFile(args.output).save(scene)
     if args.picture:
-        from languagerefer_ros.scene.picture import Panel, save_picture
+        from languagerefer_ros.files.picture import Panel, save_picture
 
         save_picture(args.picture, [Panel(scene, args.scene.name)])

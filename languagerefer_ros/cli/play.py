@@ -5,12 +5,12 @@ import signal
 from argparse import Namespace
 
 from languagerefer_ros.errors import InputError
-from languagerefer_ros.nodes.bag_player import BagPlayer
-from languagerefer_ros.nodes.client import Client
-from languagerefer_ros.nodes.sandbox import private_ros, running
 from languagerefer_ros.parameters import CORE_NODES
 from languagerefer_ros.pipeline.progress import LOADING
 from languagerefer_ros.replay.bag import Bag, open_bag, topic_choices
+from languagerefer_ros.sandbox.bag_player import BagPlayer
+from languagerefer_ros.sandbox.client import Client
+from languagerefer_ros.sandbox.processes import private_ros, running
 
 LISTENER_WAIT, SETTLING = 60.0, 2.0  # seconds
 

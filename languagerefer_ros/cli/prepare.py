@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from languagerefer_ros.labeling.labeler import Labeler
-from languagerefer_ros.training.prepare import prepare
+from languagerefer_ros.training.data.prepare import prepare
 
 
 def run(args: Namespace) -> None:

@@ -10,6 +10,7 @@ from dataclasses import replace
 from languagerefer_ros.cli.results import show
 from languagerefer_ros.cli.sources import model_options
 from languagerefer_ros.errors import InputError
+from languagerefer_ros.files.parameter_files import read_parameter_file
 from languagerefer_ros.parameters import NODES
 from languagerefer_ros.pipeline.result import Result
 from languagerefer_ros.replay.bag import Bag, open_bag, topic_choices
@@ -19,7 +20,6 @@ from languagerefer_ros.replay.expectations import (
     read_expectations,
     write_expectations,
 )
-from languagerefer_ros.replay.parameter_files import read_parameter_file
 from languagerefer_ros.replay.player import Cue, Player
 from languagerefer_ros.replay.recording import refuse_existing, write_bag
 

@@ -7,11 +7,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from languagerefer_ros.errors import InputError
+from languagerefer_ros.files.scans import is_scan, load_scan
+from languagerefer_ros.files.scene_files import load_scene
 from languagerefer_ros.parameters import NODES
 from languagerefer_ros.replay.bag import is_bag, read_bag
-from languagerefer_ros.scene.files import load_scene
 from languagerefer_ros.scene.objects import Pose2D, Scene
-from languagerefer_ros.scene.scans import is_scan, load_scan
 
 if TYPE_CHECKING:
     from languagerefer_ros.grounding.grounder import Grounder

@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from languagerefer_ros.errors import InputError
-from languagerefer_ros.models import SHIPPED
-from languagerefer_ros.training.added_classes import add_classes
-from languagerefer_ros.training.fusion import train_fusion
-from languagerefer_ros.training.labeler import train_context, train_shape
+from languagerefer_ros.networks.weights import SHIPPED
+from languagerefer_ros.training.labeler.added_classes import add_classes
+from languagerefer_ros.training.labeler.fusion import train_fusion
+from languagerefer_ros.training.labeler.networks import train_context, train_shape
+from languagerefer_ros.training.labeler.out_of_fold import train_guesses
 from languagerefer_ros.training.loop import Run
-from languagerefer_ros.training.out_of_fold import train_guesses
-from languagerefer_ros.training.reference import train_reference
+from languagerefer_ros.training.reference.model import train_reference
 
 # What trains each model, and for how many steps the shipped one was trained.
 RECIPES: dict[str, tuple[Callable[[Run], None], int]] = {
@@ -36,7 +36,7 @@ def run(args: Namespace) -> None:
         added = add_classes(args.examples, args.output, args.weights, args.seed)
         print(f"Added: {', '.join(added)}")
     elif args.model == "paper":
-        from languagerefer_ros.training.paper import Recipe, train_paper
+        from languagerefer_ros.training.reference.paper import Recipe, train_paper
 
         recipe = Recipe(args.losses, args.true_labels, args.orientation, args.batch)
         train_paper(_run(args, PAPER_STEPS), recipe)

@@ -14,10 +14,10 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from languagerefer_ros.errors import InputError
+from languagerefer_ros.files.picture import Panel, draw
 from languagerefer_ros.grounding.answer import Answer, Status
 from languagerefer_ros.messages.images import read_color, read_depth
 from languagerefer_ros.scene.objects import Pose2D, Scene
-from languagerefer_ros.scene.picture import Panel, draw
 from languagerefer_ros.simulation.flat import furnished_flat
 
 MILLISECONDS = 400  # a frame

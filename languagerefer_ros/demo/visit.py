@@ -11,11 +11,11 @@ from languagerefer_ros.demo.animation import Moment
 from languagerefer_ros.errors import ModelError
 from languagerefer_ros.messages.basics import rigid_motion
 from languagerefer_ros.messages.interfaces import read_answer, read_scene
-from languagerefer_ros.nodes.client import Client
-from languagerefer_ros.nodes.sandbox import private_namespace, private_ros, running
 from languagerefer_ros.nodes.simulator import READY
-from languagerefer_ros.nodes.watcher import Watcher
 from languagerefer_ros.parameters import CORE_NODES
+from languagerefer_ros.sandbox.client import Client
+from languagerefer_ros.sandbox.processes import private_namespace, private_ros, running
+from languagerefer_ros.sandbox.watcher import Watcher
 from languagerefer_ros.scene.rigid import pose_of
 
 SCRIPT = (

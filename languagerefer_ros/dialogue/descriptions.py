@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from languagerefer_ros.language.names import covered, covers, related
 from languagerefer_ros.scene import relations
 from languagerefer_ros.scene.geometry import Array
-from languagerefer_ros.scene.names import covered, covers, related
 from languagerefer_ros.scene.objects import (
     STRUCTURE_LABELS,
     UNKNOWN_LABEL,
@@ -21,7 +21,7 @@ from languagerefer_ros.scene.objects import (
     SceneObject,
 )
 from languagerefer_ros.scene.relations import Situation, Verdict
-from languagerefer_ros.scene.room import RoomFrame
+from languagerefer_ros.scene.room_frame import RoomFrame
 
 if TYPE_CHECKING:
     from languagerefer_ros.grounding.grounder import Grounder

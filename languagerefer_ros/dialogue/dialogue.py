@@ -8,11 +8,11 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from languagerefer_ros.dialogue.descriptions import Description, describe
-from languagerefer_ros.dialogue.follow_ups import FollowUp, Kind, follow_up, is_refusal
 from languagerefer_ros.grounding.answer import Answer, Candidate, Status
-from languagerefer_ros.scene.names import related
+from languagerefer_ros.language.follow_ups import FollowUp, Kind, follow_up, is_refusal
+from languagerefer_ros.language.names import related
+from languagerefer_ros.language.words import plain_words
 from languagerefer_ros.scene.objects import Scene, SceneObject
-from languagerefer_ros.words import plain_words
 
 if TYPE_CHECKING:
     from languagerefer_ros.grounding.grounder import Grounder

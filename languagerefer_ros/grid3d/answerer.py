@@ -12,19 +12,19 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from languagerefer_ros.asking.answers import ask
+from languagerefer_ros.dialogue.answers import ask
 from languagerefer_ros.grid3d.data_set import DataSet, Sample
 from languagerefer_ros.grid3d.generator import clouds, true_scene
 from languagerefer_ros.grid3d.kinds import KINDS
 from languagerefer_ros.labeling.fusion import Fusion
 from languagerefer_ros.labeling.labeler import Labeler
 from languagerefer_ros.labeling.pointnet import PointNet2
-from languagerefer_ros.models import choose_device, load_network
+from languagerefer_ros.memory.sighting import Box
+from languagerefer_ros.networks.weights import choose_device, load_network
 from languagerefer_ros.scene.objects import Scene, SceneObject
-from languagerefer_ros.scene.sighting import Box
-from languagerefer_ros.training.labeler import fit_shape
+from languagerefer_ros.training.data.shapes import Shape
+from languagerefer_ros.training.labeler.networks import fit_shape
 from languagerefer_ros.training.loop import Run
-from languagerefer_ros.training.shapes import Shape
 
 DEV_SCENES = 100
 

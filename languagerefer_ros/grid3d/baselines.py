@@ -14,14 +14,14 @@ from safetensors.torch import save
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from languagerefer_ros.atomic import write_atomically
 from languagerefer_ros.errors import InputError
+from languagerefer_ros.files.atomic import write_atomically
 from languagerefer_ros.grid3d.data_set import SPLITS, DataSet, Sample, accuracies
 from languagerefer_ros.grid3d.film import FiLM
 from languagerefer_ros.grid3d.image_features import image_features
 from languagerefer_ros.grid3d.mac import MAC
-from languagerefer_ros.layers import stacked
-from languagerefer_ros.models import choose_device
+from languagerefer_ros.networks.layers import stacked
+from languagerefer_ros.networks.weights import choose_device
 from languagerefer_ros.scene.geometry import Array
 
 BATCH, AN_IMAGE = 64, 4  # questions; those of one image share its pass through the stem

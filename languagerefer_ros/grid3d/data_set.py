@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from languagerefer_ros.atomic import write_atomically
 from languagerefer_ros.errors import InputError
+from languagerefer_ros.files.atomic import write_atomically
 
 SPLITS = ("train", "val", "test")
 

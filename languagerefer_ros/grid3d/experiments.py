@@ -10,9 +10,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from languagerefer_ros.asking.questions import Task
 from languagerefer_ros.grid3d.baselines import History, Setting, train_baseline
 from languagerefer_ros.grid3d.data_set import DataSet
+from languagerefer_ros.language.questions import Task
 
 TASKS, TRIPLE = tuple(task.value for task in Task), Task.TRIPLE.value
 ALONE, ALL, THREE = "triple alone", "all tasks", "orientation, relation, triple"

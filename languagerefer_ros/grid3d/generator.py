@@ -14,8 +14,8 @@ import numpy as np
 from PIL import Image
 from tqdm import tqdm
 
-from languagerefer_ros.atomic import write_atomically
 from languagerefer_ros.errors import InputError
+from languagerefer_ros.files.atomic import write_atomically
 from languagerefer_ros.grid3d import kinds
 from languagerefer_ros.grid3d.data_set import SPLITS, write_questions
 from languagerefer_ros.grid3d.layout import placements

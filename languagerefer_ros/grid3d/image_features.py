@@ -12,7 +12,7 @@ from PIL import Image
 from tqdm import tqdm
 from transformers import ResNetModel, logging
 
-from languagerefer_ros.hub import hub_folder
+from languagerefer_ros.networks.hub import hub_folder
 from languagerefer_ros.scene.geometry import Array
 
 SIDE, GRID = 224, 14

@@ -8,7 +8,7 @@ import numpy as np
 
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.scene.geometry import turned
-from languagerefer_ros.training.catalogue import Mesh, Piece, pieces
+from languagerefer_ros.training.data.catalogue import Mesh, Piece, pieces
 
 RADIUS, HEIGHT = 0.55, 1.2  # metres within which every model is made to fit
 

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn.functional import elu
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from languagerefer_ros.layers import MASKED
+from languagerefer_ros.networks.layers import MASKED
 
 CELLS = 4
 

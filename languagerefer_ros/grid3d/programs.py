@@ -9,10 +9,10 @@ from itertools import permutations
 
 import numpy as np
 
-from languagerefer_ros.asking.questions import Question, Task
 from languagerefer_ros.grid3d.data_set import Sample
 from languagerefer_ros.grid3d.kinds import KINDS
 from languagerefer_ros.grid3d.renderer import Placement
+from languagerefer_ros.language.questions import Question, Task
 from languagerefer_ros.scene.directions import DIRECTIONS, compass, direction_of
 from languagerefer_ros.scene.relations import pick
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from languagerefer_ros.files.open3d_library import open3d
 from languagerefer_ros.scene.geometry import Array
-from languagerefer_ros.scene.masks import back_projected
-from languagerefer_ros.scene.open3d_library import open3d
 from languagerefer_ros.scene.rigid import planar
-from languagerefer_ros.training.catalogue import Mesh
+from languagerefer_ros.training.data.catalogue import Mesh
+from languagerefer_ros.vision.masks import back_projected
 
 SHAPE = (320, 480)
 _PITCH = math.radians(42)

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from languagerefer_ros.grounding.inputs import Rooms, Sentences
-from languagerefer_ros.layers import APPEARANCE_FEATURES, appearance, box_gaps, contact
+from languagerefer_ros.networks.layers import APPEARANCE_FEATURES, appearance, box_gaps, contact
 
 MATCH_FEATURES = 4
 OBJECT_FEATURES = APPEARANCE_FEATURES + 17 + 2 * 9

@@ -9,17 +9,17 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
-from languagerefer_ros.exports.cache import exported
-from languagerefer_ros.exports.cuda_graphs import CudaGraphs
-from languagerefer_ros.exports.eager import Eager
-from languagerefer_ros.exports.graph import Engine, Graph
 from languagerefer_ros.grounding.inputs import Rooms, Sentences
 from languagerefer_ros.grounding.network import ReferenceModel
 from languagerefer_ros.grounding.text import LAYERS, WIDTH, TextEncoder
-from languagerefer_ros.models import load_network, weights_file
+from languagerefer_ros.networks.exports.cache import exported
+from languagerefer_ros.networks.exports.cuda_graphs import CudaGraphs
+from languagerefer_ros.networks.exports.eager import Eager
+from languagerefer_ros.networks.exports.graph import Engine, Graph
+from languagerefer_ros.networks.weights import load_network, weights_file
 
 _HERE = Path(__file__).parent
-_SCORER_SOURCES = ("graphs.py", "network.py", "features.py", "../layers.py")
+_SCORER_SOURCES = ("graphs.py", "network.py", "features.py", "../networks/layers.py")
 
 
 class Reader(nn.Module):

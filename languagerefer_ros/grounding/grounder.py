@@ -11,10 +11,10 @@ from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding import replies
 from languagerefer_ros.grounding.answer import Answer, Candidate, Status
 from languagerefer_ros.grounding.belief import Belief
-from languagerefer_ros.grounding.prohibitions import forbids
 from languagerefer_ros.grounding.reasoner import Reasoner
 from languagerefer_ros.grounding.text import TextEncoder
-from languagerefer_ros.models import choose_device, explaining_memory_errors
+from languagerefer_ros.language.prohibitions import forbids
+from languagerefer_ros.networks.weights import choose_device, explaining_memory_errors
 from languagerefer_ros.parameters import GrounderParameters, from_values
 from languagerefer_ros.scene.objects import Scene
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from torch import Tensor
 
-from languagerefer_ros.layers import padded
+from languagerefer_ros.networks.layers import padded
 from languagerefer_ros.scene.geometry import Array
 
 TOP_LABELS = 5

@@ -9,7 +9,7 @@ from torch.nn.functional import logsigmoid, pad
 from languagerefer_ros.grounding import features
 from languagerefer_ros.grounding.inputs import OBJECT, Rooms, Sentences
 from languagerefer_ros.grounding.text import WIDTH
-from languagerefer_ros.layers import MASKED, PairAttention, feed_forward, mlp
+from languagerefer_ros.networks.layers import MASKED, PairAttention, feed_forward, mlp
 
 HEADS = 4
 PAIR_WIDTH = 24

@@ -19,11 +19,11 @@ from transformers import DistilBertConfig, DistilBertModel
 from languagerefer_ros.errors import ModelError
 from languagerefer_ros.grounding.answer import NO_VIEWPOINT
 from languagerefer_ros.grounding.belief import Belief
-from languagerefer_ros.layers import MASKED, stacked
-from languagerefer_ros.models import load_network
+from languagerefer_ros.networks.layers import MASKED, stacked
+from languagerefer_ros.networks.weights import load_network
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import Scene
-from languagerefer_ros.scene.room import RoomFrame
+from languagerefer_ros.scene.room_frame import RoomFrame
 
 HUB_NAME = "distilbert/distilbert-base-cased"
 MAX_TOKENS = 512  # DistilBERT's

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from languagerefer_ros.grounding.answer import Candidate
-from languagerefer_ros.scene.names import plural
+from languagerefer_ros.language.names import plural
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, UNKNOWN_LABEL, Scene, SceneObject
 
 NOT_A_COMMAND = "That does not sound like a place to go."

@@ -10,11 +10,11 @@ import numpy as np
 
 from languagerefer_ros.grounding.inputs import OBJECT, ROBOT, SPEAKER, TOP_LABELS, Layout
 from languagerefer_ros.grounding.text import TextEncoder
+from languagerefer_ros.rooms.division import could_be_one_room, divide_into_rooms
+from languagerefer_ros.rooms.walls import Walls, is_in_wall
 from languagerefer_ros.scene.geometry import Array
-from languagerefer_ros.scene.neighbourhoods import could_be_one_room, neighbourhoods
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
-from languagerefer_ros.scene.room import RoomFrame, footprint
-from languagerefer_ros.scene.walls import Walls, is_in_wall
+from languagerefer_ros.scene.room_frame import RoomFrame, footprint
 
 AGENT_REACH = 6.0  # metres outside a room, past which an agent is drawn in to that distance
 LEAST_ROOMS, NEARLY_AS_MANY = 8, 0.25  # rooms always read, and words by which others may fall short
@@ -48,7 +48,7 @@ class Building:
         self.vocabulary = encoder.label_vectors(names)
         self._places = np.array([item.center[:2] for item in scene.objects])
         self._walls = Walls(scene.objects, scene.map and scene.map.around(self._places, 4.0))
-        self._members = neighbourhoods(scene.objects, self._walls)
+        self._members = divide_into_rooms(scene.objects, self._walls)
         self._rooms: dict[int, Room] = {}  # most sentences need only the robot's own
         self._holds = np.zeros((len(self._members), len(names)))  # how surely a room has a label
         for holds, rows in zip(self._holds, self._members, strict=True):

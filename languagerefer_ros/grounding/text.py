@@ -15,9 +15,9 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from languagerefer_ros.errors import InputError, ModelError
-from languagerefer_ros.hub import hub_folder
-from languagerefer_ros.layers import padded
 from languagerefer_ros.limits import MAX_CHARACTERS, MAX_TOKENS
+from languagerefer_ros.networks.hub import hub_folder
+from languagerefer_ros.networks.layers import padded
 from languagerefer_ros.scene.geometry import Array
 
 HUB_NAME = "distilbert/distilbert-base-uncased"

@@ -3,7 +3,7 @@
 from torch import Tensor, nn
 
 from languagerefer_ros.labeling.pointnet import FEATURES
-from languagerefer_ros.layers import mlp
+from languagerefer_ros.networks.layers import mlp
 
 
 class AddedClasses(nn.Module):

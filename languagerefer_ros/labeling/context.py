@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from languagerefer_ros.labeling.features import BOX_FEATURES, FRONT_BINS, box_features
-from languagerefer_ros.layers import PairAttention, box_gaps, contact, feed_forward, mlp
+from languagerefer_ros.networks.layers import PairAttention, box_gaps, contact, feed_forward, mlp
 
 PAIR_FEATURES = 17
 # Each overfits in its own way, so two are averaged. These are their files' names.

@@ -5,7 +5,7 @@ import math
 import torch
 from torch import Tensor
 
-from languagerefer_ros.layers import APPEARANCE_FEATURES, appearance
+from languagerefer_ros.networks.layers import APPEARANCE_FEATURES, appearance
 
 FRONT_BINS = 12  # bin k faces k * 30 degrees from the room's heading
 BOX_FEATURES = 6 * 8 + 2 + APPEARANCE_FEATURES

@@ -7,11 +7,11 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from languagerefer_ros.labeling.labeler import Labeler, Shape
+from languagerefer_ros.memory.track import Track
+from languagerefer_ros.rooms.division import REACH
 from languagerefer_ros.scene.geometry import evenly
-from languagerefer_ros.scene.neighbourhoods import REACH
 from languagerefer_ros.scene.objects import Scene, SceneObject
-from languagerefer_ros.scene.room import room_heading
-from languagerefer_ros.scene.track import Track
+from languagerefer_ros.scene.room_frame import room_heading
 
 
 class IncrementalLabeler:

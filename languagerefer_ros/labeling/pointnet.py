@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from languagerefer_ros.labeling.features import BOX_FEATURES, FRONT_BINS, box_features
-from languagerefer_ros.layers import mlp
+from languagerefer_ros.networks.layers import mlp
 
 POINTS = 384
 FEATURES = 256 + 128  # of the shape, and of its box and colour

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,16 +11,9 @@ from languagerefer_ros.errors import InputError
 from languagerefer_ros.limits import MAX_OBJECTS, refuse_above
 from languagerefer_ros.messages.basics import rigid_motion, xyz
 from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.scene.measurements import Detection
 
 _NUMBER = re.compile(r"-?\d{1,18}(\.0*)?")
-
-
-@dataclass(frozen=True)
-class Detection:
-    id: str
-    pose: Array
-    size: Array | None  # None where the box is unusable; its label may still name some points
-    scores: dict[str, float]
 
 
 def read_detections(message: Any, class_names: Sequence[str]) -> tuple[list[Detection], list[str]]:

@@ -1,6 +1,5 @@
 """sensor_msgs/PointCloud2, in any layout, viewed with numpy."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,15 +7,10 @@ import numpy as np
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.limits import MAX_POINTS, refuse_above
 from languagerefer_ros.scene.geometry import Array, evenly
+from languagerefer_ros.scene.measurements import Cloud
 
 MOST_READ = 320_000  # a 640 x 480 camera's; more points add nothing to a label
 _TYPES = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 7: "f4", 8: "f8", 9: "i8", 10: "u8"}
-
-
-@dataclass(frozen=True)
-class Cloud:
-    points: Array  # N x 3, or N x 6 with rgb; all finite
-    instances: Array | None  # 0 is unassigned
 
 
 def has_field(message: Any, name: str) -> bool:

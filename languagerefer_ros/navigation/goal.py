@@ -24,7 +24,7 @@ from languagerefer_ros.parameters import NavigatorParameters
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 from languagerefer_ros.scene.occupancy import INSCRIBED, OccupancyMap
-from languagerefer_ros.scene.room import floor_height
+from languagerefer_ros.scene.room_frame import floor_height
 
 JITTER = 0.02  # metres by which a box or a map may close in on a goal without blocking it
 MARGIN_GROWTH = 3  # how much farther each search for a way round looks than the one before

@@ -8,11 +8,11 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial import ConvexHull, KDTree
 
+from languagerefer_ros.rooms.walls import MAX_THICKNESS, sealed
 from languagerefer_ros.scene.footprints import Footprints
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, SceneObject
 from languagerefer_ros.scene.occupancy import OccupancyMap
-from languagerefer_ros.scene.walls import MAX_THICKNESS, sealed
 
 WALL_GOES_ON = 2.0  # metres past each end of the piece that was seen
 WITNESS_RANGE = 4.0  # metres from a wall within which furniture tells which side is the room

@@ -9,7 +9,7 @@ from enum import IntEnum
 import numpy as np
 from scipy import ndimage
 
-from languagerefer_ros.scene import walls
+from languagerefer_ros.rooms import walls
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, SceneObject
 from languagerefer_ros.scene.occupancy import OccupancyMap

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import ndimage
 
+from languagerefer_ros.rooms.walls import is_wall
 from languagerefer_ros.scene.geometry import Array, turned
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, SceneObject
 from languagerefer_ros.scene.occupancy import INSCRIBED, LETHAL, OccupancyMap
-from languagerefer_ros.scene.walls import is_wall
 
 RESOLUTION = 0.05  # of the grid drawn where there is no map
 STEP = 0.06  # metres; the robot rolls over anything lower

@@ -19,8 +19,8 @@ from rclpy.node import Node
 from std_msgs.msg import Header
 
 from languagerefer_ros.errors import InputError
+from languagerefer_ros.files.parameter_names import check_file
 from languagerefer_ros.nodes.subscriptions import Follower
-from languagerefer_ros.parameter_names import check_file
 from languagerefer_ros.parameters import Parameters, allowed, from_values
 
 Settings = TypeVar("Settings", bound=Parameters)

@@ -17,8 +17,9 @@ from std_msgs.msg import String
 from std_srvs.srv import Trigger
 from vision_msgs.msg import BoundingBox3DArray, Detection3DArray
 
-from languagerefer_ros.documents import user_path
 from languagerefer_ros.errors import InputError, ModelError
+from languagerefer_ros.files import scene_files
+from languagerefer_ros.files.documents import user_path
 from languagerefer_ros.messages.interfaces import scene_message
 from languagerefer_ros.msg import PerceptionState, SceneObjectArray
 from languagerefer_ros.nodes.stage_node import StageNode
@@ -27,7 +28,6 @@ from languagerefer_ros.nodes.worker import Worker
 from languagerefer_ros.parameters import LabelerParameters
 from languagerefer_ros.pipeline.autosave import Autosave
 from languagerefer_ros.pipeline.progress import LOADING, READY, WORKING, Progress
-from languagerefer_ros.scene import files
 from languagerefer_ros.scene.objects import Scene
 from languagerefer_ros.srv import SceneFile
 
@@ -181,7 +181,7 @@ class LabelerNode(StageNode[LabelerParameters]):
         if autosave := self._autosave_of(path):
             autosave.save()
         else:
-            files.SceneFile(path).save(self._stage.scene_to_store())
+            scene_files.SceneFile(path).save(self._stage.scene_to_store())
         return f"Saved {len(self._stage.scene_to_store().objects)} objects to {path}."
 
     def _load_scene(self, request: Any) -> str:
@@ -189,7 +189,7 @@ class LabelerNode(StageNode[LabelerParameters]):
         if autosave := self._autosave_of(path):
             autosave.reload()
         else:
-            kept = self._replace_scene(files.load_scene(path))
+            kept = self._replace_scene(scene_files.load_scene(path))
         return f"Loaded {len(self._stage.scene.objects)} objects from {path}.{kept}"
 
     def _clear(self, _: Any) -> str:

@@ -17,8 +17,8 @@ from languagerefer_ros.msg import Grounding, NavigationStatus, SceneObjectArray
 from languagerefer_ros.navigation.drive import Drive, DriveStatus, Halt, Report
 from languagerefer_ros.navigation.goal import Goal, UnreachableError
 from languagerefer_ros.navigation.search import Search
-from languagerefer_ros.nodes.driver import Driver
-from languagerefer_ros.nodes.go_to import GoToServer
+from languagerefer_ros.nodes.driving.driver import Driver
+from languagerefer_ros.nodes.driving.go_to import GoToServer
 from languagerefer_ros.nodes.stage_node import StageNode
 from languagerefer_ros.nodes.worker import Worker
 from languagerefer_ros.parameters import NavigatorParameters

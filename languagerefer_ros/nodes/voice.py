@@ -12,7 +12,7 @@ from typing import Any
 
 from std_msgs.msg import String
 
-from languagerefer_ros.dialogue.stop_words import is_stop
+from languagerefer_ros.language.stop_words import is_stop
 from languagerefer_ros.msg import Grounding, SceneObjectArray
 from languagerefer_ros.nodes.base_node import BaseNode
 from languagerefer_ros.nodes.loudspeaker import Loudspeaker

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from languagerefer_ros.errors import InputError
-from languagerefer_ros.scene.files import SceneFile, load_scene
+from languagerefer_ros.files.scene_files import SceneFile, load_scene
 from languagerefer_ros.scene.objects import Scene
 
 if TYPE_CHECKING:

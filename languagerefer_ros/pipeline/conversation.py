@@ -8,13 +8,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from languagerefer_ros.asking.answers import OTHER_KIND, Finding, ask
-from languagerefer_ros.asking.questions import read_question, sounds_like_a_question
+from languagerefer_ros.dialogue.answers import OTHER_KIND, Finding, ask
 from languagerefer_ros.dialogue.dialogue import Dialogue, withheld
-from languagerefer_ros.dialogue.follow_ups import follow_up
-from languagerefer_ros.dialogue.stop_words import is_stop
 from languagerefer_ros.errors import InputError, ModelError
 from languagerefer_ros.grounding.answer import Answer, Status
+from languagerefer_ros.language.follow_ups import follow_up
+from languagerefer_ros.language.questions import read_question, sounds_like_a_question
+from languagerefer_ros.language.stop_words import is_stop
 from languagerefer_ros.limits import MAX_CHARACTERS
 from languagerefer_ros.messages.basics import frame_name, rigid_motion
 from languagerefer_ros.messages.maps import LatestMap

@@ -8,12 +8,12 @@ from collections import Counter, deque
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
-from languagerefer_ros.dialogue.follow_ups import follow_up, is_refusal
-from languagerefer_ros.dialogue.stop_words import is_stop
 from languagerefer_ros.grounding.answer import Status
+from languagerefer_ros.language.follow_ups import follow_up, is_refusal
+from languagerefer_ros.language.stop_words import is_stop
+from languagerefer_ros.language.words import plain_words
 from languagerefer_ros.parameters import VoiceParameters
 from languagerefer_ros.speech.own_words import repeats, without_own_words
-from languagerefer_ros.words import plain_words
 
 STOP = "stop"  # what is published for a stop whose own words are not fit to be
 ATTENTION = 6.0  # seconds after a lone wake word, within which the command may start

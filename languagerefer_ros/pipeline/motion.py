@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 
-from languagerefer_ros.dialogue.follow_ups import follow_up, is_refusal
-from languagerefer_ros.dialogue.stop_words import is_stop
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding.answer import Answer, Status
+from languagerefer_ros.language.follow_ups import follow_up, is_refusal
+from languagerefer_ros.language.stop_words import is_stop
+from languagerefer_ros.language.words import plain_words
 from languagerefer_ros.messages.maps import LatestMap
 from languagerefer_ros.messages.transforms import TransformBuffer, TransformError
 from languagerefer_ros.navigation import changes, stopping
@@ -28,7 +29,6 @@ from languagerefer_ros.pipeline.command_order import CommandOrder
 from languagerefer_ros.pipeline.stops import Stop
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 from languagerefer_ros.scene.rigid import pose_of
-from languagerefer_ros.words import plain_words
 
 VOID = "A later command has cancelled this one."
 REPLACED = "A new command replaces this one."

@@ -10,23 +10,23 @@ from typing import Any
 import numpy as np
 
 from languagerefer_ros.errors import InputError
+from languagerefer_ros.files.scene_files import load_scene
 from languagerefer_ros.labeling.incremental import IncrementalLabeler
 from languagerefer_ros.labeling.labeler import Labeler
+from languagerefer_ros.memory.box_matching import sightings
+from languagerefer_ros.memory.map_check import MapCheck
+from languagerefer_ros.memory.scene_memory import SceneMemory, is_passer_by
+from languagerefer_ros.memory.sighting import View
 from languagerefer_ros.messages.basics import frame_name, seconds, stamp_and_frame
 from languagerefer_ros.messages.boxes import read_detections
 from languagerefer_ros.messages.clouds import read_cloud
 from languagerefer_ros.messages.transforms import TransformBuffer, TransformError
-from languagerefer_ros.messages.views import sightings
 from languagerefer_ros.parameters import LabelerParameters
 from languagerefer_ros.pipeline.pairing import MOST_WAITING, Frame, Pairing
 from languagerefer_ros.pipeline.progress import NO_INPUT, NO_OBJECTS, READY, WORKING, Progress
 from languagerefer_ros.scene import rigid
-from languagerefer_ros.scene.files import load_scene
 from languagerefer_ros.scene.geometry import Array, evenly
-from languagerefer_ros.scene.map_check import MapCheck
-from languagerefer_ros.scene.memory import SceneMemory, is_passer_by
 from languagerefer_ros.scene.objects import Scene, SceneObject
-from languagerefer_ros.scene.sighting import View
 
 DEPTH_POINTS = 20_000
 MAP_HAS_CHANGED = (

@@ -10,7 +10,7 @@ from languagerefer_ros.grounding.answer import Answer
 from languagerefer_ros.scene.objects import Pose2D, Scene
 
 if TYPE_CHECKING:
-    from languagerefer_ros.scene.picture import Panel
+    from languagerefer_ros.files.picture import Panel
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Result:
 def panel_of(
     result: Result, *, titled: bool = True, expected: Sequence[float] | None = None
 ) -> Panel:
-    from languagerefer_ros.scene.picture import Panel  # matplotlib is slow to import
+    from languagerefer_ros.files.picture import Panel  # matplotlib is slow to import
 
     answer = result.answer
     return Panel(

@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 
 from languagerefer_ros.errors import InputError
+from languagerefer_ros.memory.sighting import LEAST_POINTS, Box, by_instance
 from languagerefer_ros.messages import images, plain
 from languagerefer_ros.messages.basics import seconds
 from languagerefer_ros.messages.boxes import read_id, read_scores
 from languagerefer_ros.parameters import SegmentParameters
 from languagerefer_ros.scene.geometry import Array
-from languagerefer_ros.scene.masks import back_projected, resized, trimmed
 from languagerefer_ros.scene.objects import SceneObject
-from languagerefer_ros.scene.sighting import LEAST_POINTS, Box, by_instance
+from languagerefer_ros.vision.masks import back_projected, resized, trimmed
 
 INPUTS = ("depth", "camera_info", "instances", "detections_2d", "color")
 KEPT = 60  # messages of each kind: a segmenter may be two seconds behind its camera

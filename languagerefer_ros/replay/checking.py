@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from languagerefer_ros.dialogue.follow_ups import follow_up
+from languagerefer_ros.language.follow_ups import follow_up
+from languagerefer_ros.language.words import plain_words
 from languagerefer_ros.pipeline.result import Result
 from languagerefer_ros.replay.bag import Record
 from languagerefer_ros.replay.expectations import ASKED, RIGHT, WRONG, Expectation
 from languagerefer_ros.replay.player import Cue, Player
-from languagerefer_ros.words import plain_words
 
 
 @dataclass(frozen=True)

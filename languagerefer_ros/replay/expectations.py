@@ -8,8 +8,9 @@ from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from languagerefer_ros.atomic import back_up, write_atomically
-from languagerefer_ros.documents import (
+from languagerefer_ros.errors import InputError
+from languagerefer_ros.files.atomic import back_up, write_atomically
+from languagerefer_ros.files.documents import (
     decoded,
     is_json,
     keyed,
@@ -18,13 +19,12 @@ from languagerefer_ros.documents import (
     read_document,
     refuse_degrees,
 )
-from languagerefer_ros.errors import InputError
+from languagerefer_ros.files.outline import Outline, Passage
 from languagerefer_ros.grounding.answer import Status
-from languagerefer_ros.outline import Outline, Passage
+from languagerefer_ros.language.words import plain_words
 from languagerefer_ros.pipeline.result import Result
 from languagerefer_ros.scene.geometry import wrap
 from languagerefer_ros.scene.objects import plain_name
-from languagerefer_ros.words import plain_words
 
 VERSION = 1
 UNREACHABLE = "unreachable"

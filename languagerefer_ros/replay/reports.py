@@ -7,11 +7,11 @@ from html import escape
 from pathlib import Path
 from xml.etree import ElementTree
 
-from languagerefer_ros.atomic import write_atomically
+from languagerefer_ros.files.atomic import write_atomically
+from languagerefer_ros.files.picture import save_picture
 from languagerefer_ros.pipeline.result import panel_of
 from languagerefer_ros.replay.checking import Check, Tally
 from languagerefer_ros.replay.expectations import RIGHT, WRONG
-from languagerefer_ros.scene.picture import save_picture
 
 _STYLE = """
 body { font: 16px/1.4 system-ui, sans-serif; margin: 2em; color: #222; background: #fff }

@@ -17,7 +17,7 @@ import numpy as np
 from languagerefer_ros.scene.directions import DIRECTIONS, off_direction
 from languagerefer_ros.scene.geometry import Array, gaps, turned
 from languagerefer_ros.scene.objects import Pose2D
-from languagerefer_ros.scene.room import footprint
+from languagerefer_ros.scene.room_frame import footprint
 
 ALL_VIEWS = (0, 1, 2, 3)  # quarter turns from +x
 

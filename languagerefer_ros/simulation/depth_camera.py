@@ -7,8 +7,8 @@ from scipy import ndimage
 
 from languagerefer_ros.scene import rigid
 from languagerefer_ros.scene.geometry import Array
-from languagerefer_ros.scene.masks import back_projected
 from languagerefer_ros.scene.objects import SceneObject
+from languagerefer_ros.vision.masks import back_projected
 
 SHAPE = (180, 240)
 INTRINSICS = np.array([140.0, 140.0, 119.5, 89.5])  # fx, fy, cx, cy

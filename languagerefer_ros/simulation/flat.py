@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from languagerefer_ros.memory.sighting import Box
 from languagerefer_ros.scene import rigid
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
-from languagerefer_ros.scene.sighting import Box
 from languagerefer_ros.simulation import furniture as make
 
 START = Pose2D(6.6, 4.6, 0.0)

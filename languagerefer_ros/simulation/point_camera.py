@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 from scipy import ndimage
 
+from languagerefer_ros.memory.sighting import Body, Box, Sighting, View
 from languagerefer_ros.scene import rigid
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import SceneObject
-from languagerefer_ros.scene.sighting import Body, Box, Sighting, View
 
 COLUMNS, ROWS, FOCAL = 96, 72, 52.0
 NEAR, FAR = 0.3, 6.0

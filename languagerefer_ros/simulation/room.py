@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from languagerefer_ros.memory.sighting import Box
 from languagerefer_ros.scene import rigid
 from languagerefer_ros.scene.objects import Scene, SceneObject
-from languagerefer_ros.scene.sighting import Box
 from languagerefer_ros.simulation import furniture as make
 
 PLACEMENT = rigid.planar(4.0, -2.0, math.radians(20))

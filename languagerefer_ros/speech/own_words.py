@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
-from languagerefer_ros.words import plain_clauses, plain_words
+from languagerefer_ros.language.words import plain_clauses, plain_words
 
 # Shares of words in common, from which a transcript repeats a reply.
 LIKE_A_CLAUSE, LIKE_THE_WHOLE = 0.7, 0.85

@@ -6,7 +6,7 @@ import numpy as np
 from piper import PiperVoice, SynthesisConfig
 
 from languagerefer_ros.errors import ModelError
-from languagerefer_ros.hub import hub_folder
+from languagerefer_ros.networks.hub import hub_folder
 from languagerefer_ros.parameters import VoiceParameters
 from languagerefer_ros.scene.geometry import Array
 

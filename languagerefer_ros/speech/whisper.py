@@ -16,12 +16,12 @@ from faster_whisper.feature_extractor import FeatureExtractor
 from filelock import FileLock
 from tokenizers import Tokenizer
 
-from languagerefer_ros.dialogue.stop_words import is_stop
 from languagerefer_ros.errors import ModelError
-from languagerefer_ros.hub import ASSETS, hub_folder
+from languagerefer_ros.language.stop_words import is_stop
+from languagerefer_ros.language.words import phrases, plain_words
+from languagerefer_ros.networks.hub import ASSETS, hub_folder
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.speech.audio import RATE
-from languagerefer_ros.words import phrases, plain_words
 
 LOG = logging.getLogger(__name__)
 HUB_NAME = "openai/whisper-base"

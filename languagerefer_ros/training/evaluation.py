@@ -16,15 +16,15 @@ from languagerefer_ros.grounding.grounder import Grounder
 from languagerefer_ros.labeling.labeler import Labeler
 from languagerefer_ros.scene.geometry import Array, turned, wrap
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, Pose2D, Scene, SceneObject
-from languagerefer_ros.scene.room import footprint
-from languagerefer_ros.training import references as sets
-from languagerefer_ros.training.examples import with_named_anchors, without_class
-from languagerefer_ros.training.generator.lexicon import COCO
-from languagerefer_ros.training.generator.sentences import generate
-from languagerefer_ros.training.label_noise import LabelNoise
-from languagerefer_ros.training.references import Reference
-from languagerefer_ros.training.rooms import Room, load_points, load_rooms
-from languagerefer_ros.training.scenes import labelled_scene, unlabelled_scene
+from languagerefer_ros.scene.room_frame import footprint
+from languagerefer_ros.training.data import references as sets
+from languagerefer_ros.training.data.label_noise import LabelNoise
+from languagerefer_ros.training.data.references import Reference
+from languagerefer_ros.training.data.rooms import Room, load_points, load_rooms
+from languagerefer_ros.training.data.scenes import labelled_scene, unlabelled_scene
+from languagerefer_ros.training.reference.examples import with_named_anchors, without_class
+from languagerefer_ros.training.reference.generator.lexicon import COCO
+from languagerefer_ros.training.reference.generator.sentences import generate
 from languagerefer_ros.training.simulated_user import converse, shares
 
 Figures = dict[str, tuple[float, int]]  # a percentage, and the number of cases behind it

@@ -15,8 +15,8 @@ from torch import Tensor, nn
 from torch.optim import AdamW, Optimizer
 from tqdm import tqdm
 
-from languagerefer_ros.atomic import write_atomically
-from languagerefer_ros.models import Network, choose_device, load_network, save_network
+from languagerefer_ros.files.atomic import write_atomically
+from languagerefer_ros.networks.weights import Network, choose_device, load_network, save_network
 from languagerefer_ros.training.muon import Muon
 
 CHECKPOINT_EVERY = 250

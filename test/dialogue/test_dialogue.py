@@ -5,7 +5,7 @@ from builders import thing, without
 
 from languagerefer_ros import Pose2D, Scene
 from languagerefer_ros.dialogue.dialogue import Dialogue
-from languagerefer_ros.dialogue.follow_ups import Kind, follow_up
+from languagerefer_ros.language.follow_ups import Kind, follow_up
 
 STUDY = Scene(
     [

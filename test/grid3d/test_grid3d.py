@@ -11,12 +11,12 @@ import trimesh
 from PIL import Image
 
 from languagerefer_ros import InputError, Scene, SceneObject
-from languagerefer_ros.asking.answers import ask
-from languagerefer_ros.asking.questions import Task
+from languagerefer_ros.dialogue.answers import ask
 from languagerefer_ros.grid3d import baselines, generator, programs
 from languagerefer_ros.grid3d.data_set import DataSet
 from languagerefer_ros.grid3d.kinds import KINDS, RADIUS
 from languagerefer_ros.grid3d.layout import placements
+from languagerefer_ros.language.questions import Task
 
 
 @pytest.fixture(scope="module")

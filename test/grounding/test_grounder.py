@@ -9,7 +9,7 @@ import torch
 from builders import grid, thing, wall, without
 
 from languagerefer_ros import Grounder, ModelError, Pose2D, Scene, Status
-from languagerefer_ros.grounding.prohibitions import forbids
+from languagerefer_ros.language.prohibitions import forbids
 from languagerefer_ros.training.evaluation import Trial, moved
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from builders import thing
 
-from languagerefer_ros.scene.room import RoomFrame, floor_height
+from languagerefer_ros.scene.room_frame import RoomFrame, floor_height
 
 ROOM = [0, 0, 0, 0.01, 0.75, 0.75, 0.75, 0.75, 0.75, 1.2, 2.3]
 

@@ -10,8 +10,8 @@ from builders import faces, grid, thing, wall
 
 from languagerefer_ros import Pose2D, Scene
 from languagerefer_ros.navigation.goal import UnreachableError, choose_goal
-from languagerefer_ros.training.rooms import load_rooms
-from languagerefer_ros.training.scenes import labelled_scene
+from languagerefer_ros.training.data.rooms import load_rooms
+from languagerefer_ros.training.data.scenes import labelled_scene
 
 ROBOT = Pose2D(-3, 0)
 UNKNOWN = (-9, -9, 9, 9, -1)

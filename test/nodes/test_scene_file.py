@@ -14,7 +14,7 @@ from std_srvs.srv import Trigger
 
 from languagerefer_ros import load_scene, save_scene
 from languagerefer_ros.messages.inputs import detections_message
-from languagerefer_ros.nodes.sandbox import running
+from languagerefer_ros.sandbox.processes import running
 
 pytestmark = pytest.mark.usefixtures("ros")
 DOCK = "# By the door\n- {label: dock, center: [0, 9, 0.1], size: [0.4, 0.3, 0.2]}\n"

@@ -7,7 +7,7 @@ from builders import by_id, faces
 from languagerefer_ros.srv import Ask
 from live import ALL, System
 
-from languagerefer_ros.nodes.watcher import Watcher
+from languagerefer_ros.sandbox.watcher import Watcher
 from languagerefer_ros.simulation.flat import furnished_flat
 
 

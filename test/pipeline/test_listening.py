@@ -1,6 +1,6 @@
 import pytest
 
-from languagerefer_ros.dialogue.stop_words import is_stop
+from languagerefer_ros.language.stop_words import is_stop
 from languagerefer_ros.parameters import VoiceParameters
 from languagerefer_ros.pipeline.listening import Listening
 

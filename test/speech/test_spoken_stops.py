@@ -5,7 +5,7 @@ import pytest
 import soxr
 from scipy import signal
 
-from languagerefer_ros.dialogue.stop_words import is_stop
+from languagerefer_ros.language.stop_words import is_stop
 from languagerefer_ros.parameters import VoiceParameters
 from languagerefer_ros.pipeline.listening import ECHO, Listening
 from languagerefer_ros.speech.audio import RATE

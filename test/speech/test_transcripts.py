@@ -5,9 +5,9 @@ import soxr
 
 from languagerefer_ros import InputError
 from languagerefer_ros.cli.main import main
+from languagerefer_ros.language.words import plain_words
 from languagerefer_ros.speech.audio import RATE, Microphone, read_audio
 from languagerefer_ros.speech.transcripts import transcripts
-from languagerefer_ros.words import plain_words
 
 
 @pytest.mark.parametrize(("name", "rate", "channels"), [("a.wav", 8000, 1), ("a.flac", 48000, 6)])

@@ -20,8 +20,8 @@ from languagerefer_ros import (
 from languagerefer_ros.cli.main import main
 from languagerefer_ros.grounding.network import ReferenceModel
 from languagerefer_ros.grounding.text import distilbert_folder
-from languagerefer_ros.models import load_network
-from languagerefer_ros.training.tables import read_table
+from languagerefer_ros.networks.weights import load_network
+from languagerefer_ros.training.data.tables import read_table
 
 NAMES = ("chair", "table", "bed", "lamp")
 TABLE = 'scan_id,utterance,target_id\nlab,"the chair, please",7\n'

@@ -3,13 +3,14 @@ import pytest
 import torch
 from torch import nn
 
-from languagerefer_ros.layers import mlp
-from languagerefer_ros.training import loop, references
-from languagerefer_ros.training.generator import lexicon
-from languagerefer_ros.training.generator.kinds import KINDS
-from languagerefer_ros.training.generator.sentences import generate
-from languagerefer_ros.training.references import Reference
-from languagerefer_ros.training.rooms import load_rooms
+from languagerefer_ros.networks.layers import mlp
+from languagerefer_ros.training import loop
+from languagerefer_ros.training.data import references
+from languagerefer_ros.training.data.references import Reference
+from languagerefer_ros.training.data.rooms import load_rooms
+from languagerefer_ros.training.reference.generator import lexicon
+from languagerefer_ros.training.reference.generator.kinds import KINDS
+from languagerefer_ros.training.reference.generator.sentences import generate
 
 
 def trained(folder, crash_at=None):

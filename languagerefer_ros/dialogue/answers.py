@@ -1,0 +1,156 @@
+"""The answer to a question, from what the scene holds."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from languagerefer_ros.grounding.answer import Answer, Candidate, Status
+from languagerefer_ros.language.names import SYNONYMS, covers, plural
+from languagerefer_ros.language.questions import Question, Task, read_question
+from languagerefer_ros.scene.directions import DIRECTIONS, compass, direction_of
+from languagerefer_ros.scene.objects import STRUCTURE_LABELS, Pose2D, Scene, SceneObject
+
+CANNOT_TELL = "I can't tell"
+OTHER_KIND = f"{CANNOT_TELL}. I can say what is there, where, how many, and which way it faces."
+MOST_NAMED = 4
+_FACES = {"me": "I face", "you": "You face"}
+
+Ground = Callable[[Scene, str], Answer]
+
+
+@dataclass(frozen=True)
+class Finding:
+    value: str  # as GRiD-3D words it: yes, no, a number, a name or a direction; empty if unknown
+    message: str
+    objects: Sequence[SceneObject] = ()
+
+    @property
+    def answer(self) -> Answer:
+        candidates = tuple(Candidate(item, max(item.names.values())) for item in self.objects)
+        return Answer(Status.ANSWERED, self.message, candidates)
+
+
+class _UnknownError(Exception):
+    """Why the question cannot be answered."""
+
+
+def ask(scene: Scene, text: str, ground: Ground | None = None) -> Finding:
+    """`ground` resolves whatever is more than a name, such as "the chair by the window"."""
+    question = read_question(text)
+    if question is None:
+        return Finding("", OTHER_KIND)
+    if not any(item.label for item in scene.objects):
+        return Finding("", f"{CANNOT_TELL}: I have not seen any objects yet.")
+    try:
+        return _Asked(scene, question, ground).finding()
+    except _UnknownError as cause:
+        return Finding("", f"{CANNOT_TELL}: {cause}.")
+
+
+@dataclass(frozen=True)
+class _Asked:
+    scene: Scene
+    question: Question
+    ground: Ground | None
+
+    def finding(self) -> Finding:
+        task, thing = self.question.task, self.question.thing
+        if task is Task.ORIENTATION:
+            pose, name, _ = self._anchor()
+            way = compass(pose.yaw)
+            return Finding(way, f"{_FACES.get(name, f'{name.capitalize()} faces')} {way}.")
+        things = [self._one(thing)] if self.question.definite else self._all(thing)
+        if not self.question.anchor:
+            return self._found(things, "")
+        pose, name, own = self._anchor()
+        things = [item for item in things if item is not own]
+        things.sort(key=lambda item: math.dist(item.center[:2], (pose.x, pose.y)))
+        ways = [direction_of(np.subtract(o.center[:2], (pose.x, pose.y)), pose.yaw) for o in things]
+        if self.question.definite and not things:
+            raise _UnknownError("those are one and the same")
+        if task is Task.RELATION:
+            return Finding(ways[0], f"The {things[0].name} is {_place(ways[0], name)}.", things)
+        wanted = self.question.direction
+        there = [item for item, way in zip(things, ways, strict=True) if way == wanted]
+        found = self._found(there, f" {_place(wanted, name)}")
+        for item, way in zip(things, ways, strict=True):
+            beside = (DIRECTIONS.index(way) - DIRECTIONS.index(wanted)) % 8 in (1, 7)
+            if not there and (beside or self.question.definite):
+                hint = f"The {item.name} is" if self.question.definite else f"One {item.name} is"
+                return Finding(found.value, f"{found.message} {hint} {_place(way, name)}.")
+        return found
+
+    def _found(self, things: Sequence[SceneObject], where: str) -> Finding:
+        task, said = self.question.task, self.question.thing
+        counts = Counter(item.name for item in things).most_common(MOST_NAMED)
+        listed = [f"{n} {plural(name)}" if n > 1 else f"one {name}" for name, n in counts]
+        if others := len(things) - sum(n for _, n in counts):
+            listed.append(f"{others} more")
+        seen = " and ".join(filter(None, [", ".join(listed[:-1]), *listed[-1:]])) or (
+            f"no {said}" if said else "nothing"
+        )
+        message = f"I have seen {seen}{where}."
+        if task is Task.COUNTING:
+            return Finding(str(len(things)), message, things)
+        if task is Task.LINK:
+            return Finding(things[0].name if things else "nothing", message, things)
+        value = "yes" if things else "no"
+        return Finding(value, f"{value.capitalize()}. {message}", things)
+
+    def _anchor(self) -> tuple[Pose2D, str, SceneObject | None]:
+        """Its place and front, and what the robot calls it."""
+        said = self.question.anchor
+        if said in ("you", "me"):
+            pose, name = (self.scene.robot, "me") if said == "you" else (self.scene.speaker, "you")
+            if pose is None:
+                raise _UnknownError(f"I do not know where {'I am' if said == 'you' else 'you are'}")
+            return pose, name, None
+        item = self._one(said)
+        if item.front_yaw is None:
+            raise _UnknownError(f"I do not know which way the {item.name} faces")
+        return Pose2D(*item.center[:2], item.front_yaw), f"the {item.name}", item
+
+    def _one(self, said: str) -> SceneObject:
+        things = self._all(said)
+        exact = [item for item in things if item.name == said]
+        if not things:
+            raise _UnknownError(f"I have not seen any {said}")
+        if len(exact or things) > 1:
+            raise _UnknownError(f"I do not know which {said} you mean")
+        return (exact or things)[0]
+
+    def _all(self, said: str) -> list[SceneObject]:
+        objects = self.scene.objects
+        if not said:
+            return [item for item in objects if item.name not in STRUCTURE_LABELS]
+        known = {*SYNONYMS, *(n for item in objects for n in (item.name, item.name.split()[-1]))}
+        names = [name for name in known if said in (name, plural(name))]
+        if names or not any(f" {n} " in f" {said} " or plural(n) in said.split() for n in known):
+            return [item for item in objects if any(covers(name, item.name) for name in names)]
+        return self._described(said)
+
+    def _described(self, said: str) -> list[SceneObject]:
+        if self.ground is None:
+            return []
+        if self.question.task is Task.COUNTING and said == self.question.thing:
+            raise _UnknownError("I count things by their name and direction alone")
+        answer = self.ground(self.scene, f"go to the {said}")
+        if answer.target is None and answer.status is not Status.NOT_FOUND:
+            raise _UnknownError(f"I am not sure which {said} you mean")
+        return [answer.target] if answer.target else []
+
+
+def _place(direction: str, name: str) -> str:
+    """Left and right are always the anchor's own."""
+    if direction in ("in front of", "behind"):
+        return f"{direction} {name}"
+    if " " in direction:  # aloud, "right behind" would mean straight behind
+        side, depth = direction.split(" ", 1)
+        return f"{depth} {name}, to the {side}"
+    whose = {"me": "my", "you": "your"}.get(name, f"{name}'s own")
+    return f"on {whose} {direction}"

@@ -1,0 +1,1 @@
+"""What `languagerefer doctor` checks."""

@@ -1,0 +1,1 @@
+"""From the sightings in each frame to lasting objects."""

@@ -1,0 +1,206 @@
+"""What one frame shows: the objects in it, and where it was taken from. All in the map frame."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from languagerefer_ros.errors import InputError
+from languagerefer_ros.limits import MAX_OBJECTS, refuse_above
+from languagerefer_ros.scene import rigid
+from languagerefer_ros.scene.geometry import Array, evenly, extremes, turned
+from languagerefer_ros.scene.room_frame import MIN_SIZE
+
+MAX_POINTS = 1536  # kept of each object
+LEAST_POINTS = 5  # fewer are a segmenter's stray pixels
+PROBES, FEW_PROBES = 200, 64
+LEAST_TOLERANCE, MOST_TOLERANCE = 0.04, 0.15  # metres
+NOISE = 0.04  # metres by which a depth camera's outermost points wander
+_MILLIMETRE_SIZE = 30.0  # no room's typical object is this many metres long
+_LATTICE = np.array(list(itertools.product(np.linspace(-0.5, 0.5, 5), repeat=3)))
+
+
+@dataclass(frozen=True, eq=False)
+class Box:
+    """An upright box."""
+
+    center: Array
+    size: Array
+    yaw: float
+
+    @classmethod
+    def around(cls, points: Array, yaw: float) -> Box:
+        low, high = extremes(turned(points[:, :3], -yaw))
+        return cls(turned((low + high) / 2, yaw), np.maximum(high - low, MIN_SIZE), yaw)
+
+    @cached_property
+    def lattice(self) -> Array:
+        """Points that fill it."""
+        return turned(_LATTICE * self.size, self.yaw) + self.center
+
+    def holds(self, points: Array, margin: float) -> Array:
+        local = turned(points[:, :3] - self.center, -self.yaw)
+        return np.asarray((np.abs(local) <= self.size / 2 + margin).all(axis=1))
+
+    def moved(self, motion: Array) -> Box:
+        return Box(rigid.apply(motion, self.center), self.size, self.yaw + rigid.yaw_of(motion))
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """An object's extent: measured points (N x 6, colour NaN if unknown), a box, or both."""
+
+    points: Array | None
+    box: Box | None
+
+    @classmethod
+    def measured(cls, points: Array, box: Box | None = None) -> Body:
+        """From N x 3 or N x 6 points, less the few far behind that bleed into an object's mask."""
+        columns = points[:, :3].T.copy()
+        squares = ((columns - _share_of(columns, 0.5)[:, None]) ** 2).sum(axis=0)
+        near = squares <= (2 * math.sqrt(_share_of(squares, 0.95)) + 0.3) ** 2
+        kept = thinned(points.compress(near, axis=0))
+        return cls(np.hstack([kept, np.full((len(kept), 6 - kept.shape[1]), np.nan)]), box)
+
+    @cached_property
+    def cloud(self) -> Array:
+        if self.points is not None:
+            return self.points[:, :3].copy()  # in one piece, numpy and scipy need not copy it
+        assert self.box is not None
+        return self.box.lattice
+
+    @cached_property
+    def probes(self) -> Array:
+        return evenly(self.cloud, PROBES)
+
+    @cached_property
+    def few_probes(self) -> Array:
+        return evenly(self.probes, FEW_PROBES)
+
+    @cached_property
+    def bounds(self) -> Array:
+        """Lowest and highest corner along the map's axes."""
+        extent = self.cloud if self.box is None else np.concatenate([self.cloud, self.box.lattice])
+        return extremes(extent)
+
+    @property
+    def length(self) -> float:
+        return float(np.ptp(self.bounds, axis=0).max())
+
+    @cached_property
+    def tree(self) -> KDTree:
+        return KDTree(self.cloud, 24, compact_nodes=False, balanced_tree=False)
+
+    @cached_property
+    def tolerance(self) -> float:
+        """How far a point of the same surface may be from the nearest of these."""
+        if len(self.cloud) < 4:
+            return 0.06
+        spacing = _share_of(self.tree.query(evenly(self.probes, 32), [3])[0][:, 0], 0.5)
+        return min(max(float(spacing) * 1.2, LEAST_TOLERANCE), MOST_TOLERANCE)
+
+    @cached_property
+    def color(self) -> Array | None:
+        known = None if self.points is None else self.points[~np.isnan(self.points[:, 3]), 3:]
+        return known.mean(axis=0) if known is not None and len(known) else None
+
+    def spans(self, points: Array, margin: float) -> Array:
+        """Which of these points lie within its bounds."""
+        inside = (points > self.bounds[0] - margin) & (points < self.bounds[1] + margin)
+        return inside[:, 0] & inside[:, 1] & inside[:, 2]
+
+    def touches(self, points: Array, slack: float = 0.0) -> Array:
+        """Which of these points lie on the measured surface, or else in the box."""
+        if self.points is None and self.box is not None:
+            return self.box.holds(points, 0.05 + slack)
+        reach = self.tolerance + slack
+        return self.tree.query(points[:, :3], distance_upper_bound=reach)[0] < reach
+
+    def resembles(self, other: Body) -> bool:
+        """Whether `other` is these points again, but for noise and a few more."""
+        if (
+            self.points is None
+            or other.points is None
+            or len(other.points) > 1.3 * len(self.points)
+        ):
+            return False
+        in_place = np.abs(self.bounds - other.bounds).max() < NOISE
+        return bool(in_place and self.touches(other.probes).mean() > 0.9)
+
+    def moved(self, motion: Array) -> Body:
+        points = None if self.points is None else rigid.apply(motion, self.points)
+        return Body(points, self.box and self.box.moved(motion))
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    id: str  # the detector's; it may be empty, repeated, or new in every frame
+    body: Body
+    scores: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    stamp: float
+    sightings: Sequence[Sighting]
+    points: Array = field(default_factory=lambda: np.zeros((0, 3)))  # all, unassigned ones too
+    sensor: Array | None = None  # the camera's pose; None where the data came in a fixed frame
+    sensor_name: str = ""
+    base: Array | None = None  # the robot's pose
+    odometry: Array | None = None  # the pose of the odometry frame, which jumps on relocalising
+
+    def moved(self, motion: Array) -> View:
+        return replace(
+            self,
+            sightings=[replace(seen, body=seen.body.moved(motion)) for seen in self.sightings],
+            points=rigid.apply(motion, self.points),
+            sensor=None if self.sensor is None else motion @ self.sensor,
+        )
+
+
+def _share_of(values: Array, share: float) -> Array:
+    """A quantile along the last axis, several times as fast as numpy's own on so few values."""
+    rank = int(share * (values.shape[-1] - 0.5))
+    return np.partition(values, rank)[..., rank]
+
+
+def by_instance(points: Array, numbers: Array) -> dict[str, Array]:
+    """Each object's points, by its number. Negative numbers are unassigned."""
+    rows = np.flatnonzero(numbers >= 0)
+    # numpy sorts 16 bits in linear time.
+    owners = numbers[rows].astype(np.min_scalar_type(numbers.max(initial=0)))
+    order = owners.argsort(kind="stable")
+    rows, starts = rows[order], np.flatnonzero(np.diff(owners[order])) + 1
+    refuse_above(MAX_OBJECTS, len(starts) + 1, "instances in a cloud")
+    parts = np.split(rows, starts) if len(rows) else []
+    return {
+        str(numbers[part[0]]): points.take(evenly(part, 3 * MAX_POINTS), axis=0) for part in parts
+    }
+
+
+def refuse_millimetres(bodies: Sequence[Body]) -> None:
+    typical = np.median([body.length for body in bodies]) if bodies else 0.0
+    if typical > _MILLIMETRE_SIZE:
+        raise InputError(
+            f"The objects are typically {typical:.0f} m long."
+            " The data seems to be in millimetres or centimetres, and must be in metres."
+        )
+
+
+def thinned(points: Array) -> Array:
+    """At most `MAX_POINTS`, spread evenly in space however near the camera was. First rows win."""
+    spacing = 0.01
+    while len(points) > MAX_POINTS:
+        x, y, z = (np.floor(axis / spacing).astype(np.int64) for axis in points.T[:3])
+        cells = x + (y << 21) + (z << 42)
+        order = cells.argsort()
+        starts = np.flatnonzero(np.append(True, cells[order[1:]] != cells[order[:-1]]))
+        points = points.take(np.sort(np.minimum.reduceat(order, starts)), axis=0)
+        spacing *= max(1.15, (len(points) / MAX_POINTS) ** 0.4)
+    return points

@@ -1,0 +1,178 @@
+"""Hands a drive to Nav2's action or to `goal_pose`, halts it, and tells how it ended."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import time
+from collections.abc import Callable
+
+from action_msgs.msg import GoalStatus
+from geometry_msgs.msg import PoseStamped
+
+from languagerefer_ros.messages.interfaces import goal_message
+from languagerefer_ros.messages.transforms import TransformError
+from languagerefer_ros.navigation.drive import Drive, DriveStatus, Halt, Report
+from languagerefer_ros.navigation.stopping import is_moving
+from languagerefer_ros.nodes.driving.cancelling import CONTROLLER, NAVIGATOR, Canceller
+from languagerefer_ros.nodes.driving.nav2_goals import Nav2Goal, Nav2Goals
+from languagerefer_ros.nodes.stage_node import StageNode
+from languagerefer_ros.parameters import NavigatorParameters
+from languagerefer_ros.pipeline.motion import Motion, Output
+from languagerefer_ros.scene.geometry import wrap
+
+ARRIVAL_METRES, ARRIVAL_RADIANS = 0.3, 0.4  # a little wider than Nav2's default tolerances
+NAV2_ARRIVAL_METRES = 0.6  # where Nav2 reports success, with tolerances that may be wider
+SILENCE = 5.0  # seconds without an answer or feedback, after which Nav2 is taken for dead
+SETTLING = 0.5  # seconds for TF, Nav2's result and its list of goals to catch up with each other
+STALL = 30.0  # seconds without movement, after which nothing is following a goal on the topic
+NO_NAV2 = "goal_output is action, but nothing serves navigate_to_pose. Is Nav2 running?"
+NO_READER = "Nothing serves navigate_to_pose or reads goal_pose. Is Nav2 running, and active?"
+
+Act = Callable[[list[Output]], None]
+
+
+class Driver:
+    def __init__(self, node: StageNode[NavigatorParameters], motion: Motion, act: Act) -> None:
+        self._node, self._motion, self._act = node, motion, act
+        self._topic = node.create_publisher(PoseStamped, "goal_pose", 10)
+        self._canceller = Canceller(node, self._send_when_clear)
+        self._nav2 = Nav2Goals(node, self._canceller)
+        self._unsent: Drive | None = None
+        self._goal: Nav2Goal | None = None  # of the latest drive
+        self._last_moved = 0.0
+        self._halted_everything = False
+
+    @property
+    def problem(self) -> str:
+        """Why no goal could be sent now; empty if one could."""
+        if self._node.settings.goal_output == "action":
+            return "" if self._nav2.is_served else NO_NAV2
+        return "" if self._uses_action() or self._topic.get_subscription_count() else NO_READER
+
+    @property
+    def goals_ended(self) -> bool:
+        """Whether all that the last halt should end has ended."""
+        remaining = self._nav2.has_ours or (self._halted_everything and self._nav2.has_others)
+        return not (self._canceller.is_waiting() or (remaining and self._nav2.is_served))
+
+    def distance_left(self) -> float:
+        if self._goal is None or math.isnan(self._goal.distance):
+            return self._motion.distance_left()
+        return self._goal.distance
+
+    def _uses_action(self) -> bool:
+        return self._node.settings.goal_output != "topic" and self._nav2.is_served
+
+    def start(self, drive: Drive) -> None:
+        self._unsent = drive
+        self._send_when_clear()
+
+    def _send_when_clear(self) -> None:
+        if self._unsent is None or self._canceller.is_waiting():
+            return
+        drive, self._unsent = self._unsent, None
+        if drive is not self._motion.drive:
+            return
+        if problem := self.problem:
+            self._act(self._motion.ended(drive, DriveStatus.FAILED, problem, spoken=True))
+            return
+        # Nav2 forwards `goal_pose` to its action, so only one of the two may be used.
+        pose = goal_message(drive.goal, self._node.header())
+        if self._uses_action():
+            self._goal = self._nav2.send(pose)
+        else:
+            self._goal = self._nav2.expect()
+            self._topic.publish(pose)
+        self._last_moved = self._node.seconds()
+        message = f"Going to the {drive.target.name}. {drive.remark}".strip()
+        self._act([Report(drive.command, DriveStatus.SENT, message, drive.goal, drive.remark)])
+
+    def halt(self, halt: Halt) -> None:
+        self._unsent, self._halted_everything = None, halt.everything
+        if halt.everything:
+            self._canceller.cancel_everything()
+        self._nav2.cancel_ours()
+        # To Nav2 a goal on the spot is a new drive. Any other base has no better way to stop.
+        ours_is_on_topic = self._goal is not None and not self._goal.by_action
+        is_for_topic = halt.under_way and (halt.everything or ours_is_on_topic)
+        may_use_topic = self._node.settings.goal_output != "action"
+        if is_for_topic and may_use_topic and not self._canceller.is_served(NAVIGATOR):
+            with contextlib.suppress(TransformError):  # an old pose would be a drive back to it
+                self._topic.publish(goal_message(self._motion.robot(), self._node.header()))
+
+    def watch(self) -> None:
+        """Call it often."""
+        self._nav2.watch_server()
+        self._send_when_clear()
+        drive, goal = self._motion.drive, self._goal
+        if drive is None or goal is None or self._unsent or self._motion.is_stopping:
+            return
+        if not goal.by_action and self._is_at(drive):
+            self._arrive(drive)
+        elif goal.id is None:
+            self._watch_other_base()
+        elif goal.refused:
+            self._act(
+                self._motion.give_up(DriveStatus.FAILED, "Nav2 refused the goal. Is it active?")
+            )
+        elif not goal.is_open:
+            self._conclude(drive, goal)
+        elif goal.lost:
+            self._fail("Nav2 has gone, or has restarted.")
+        elif self._is_silent(goal):
+            self._fail("Nav2 does not answer.")
+
+    def _is_silent(self, goal: Nav2Goal) -> bool:
+        if goal.accepted:
+            return self._node.seconds() > goal.last_feedback + SILENCE
+        return time.monotonic() > goal.sent + SILENCE
+
+    def _is_at(self, drive: Drive) -> bool:
+        try:
+            robot, goal = self._motion.robot(), drive.goal
+        except TransformError:
+            return False
+        is_near = math.dist((robot.x, robot.y), (goal.x, goal.y)) <= ARRIVAL_METRES
+        return is_near and abs(wrap(robot.yaw - goal.yaw)) <= ARRIVAL_RADIANS
+
+    def _watch_other_base(self) -> None:
+        """Nobody answers on a topic, so only TF tells that a goal is being followed."""
+        now = self._node.seconds()
+        with contextlib.suppress(TransformError):
+            if is_moving(self._motion.movement()):
+                self._last_moved = now
+        if not self._topic.get_subscription_count():
+            self._act(self._motion.give_up(DriveStatus.FAILED, NO_READER))
+        elif now > self._last_moved + STALL:
+            message = f"The robot has not moved for {STALL:.0f} s. Does anything follow goal_pose?"
+            self._act(self._motion.give_up(DriveStatus.FAILED, message))
+
+    def _conclude(self, drive: Drive, goal: Nav2Goal) -> None:
+        name, distance = drive.target.name, self._motion.distance_left()
+        succeeded = goal.status == GoalStatus.STATUS_SUCCEEDED
+        if succeeded and distance <= NAV2_ARRIVAL_METRES:
+            self._arrive(drive)
+        elif goal.preempted or goal.status == GoalStatus.STATUS_CANCELED:
+            act = "replaced" if goal.preempted else "cancelled"
+            message = f"Another program has {act} my drive to the {name}."
+            self._act(self._motion.ended(drive, DriveStatus.CANCELLED, message, spoken=True))
+        elif time.monotonic() < goal.ended + SETTLING:
+            return
+        elif succeeded and math.isnan(distance):
+            self._fail(f"Nav2 reports that I am at the {name}, but TF has no fresh pose of me.")
+        elif succeeded:
+            self._fail(f"Nav2 reports that I am at the {name}, but I am {distance:.1f} m short.")
+        else:
+            cause = f": {goal.cause}" if goal.cause else ""
+            self._fail(f"Nav2 could not reach the {name}{cause}.")
+
+    def _arrive(self, drive: Drive) -> None:
+        message = f"I am at the {drive.target.name}."
+        self._act(self._motion.ended(drive, DriveStatus.ARRIVED, message, spoken=True))
+
+    def _fail(self, message: str) -> None:
+        """Nav2's controller can outlive its navigator, and would follow our path to its end."""
+        if not self._nav2.has_others:
+            self._canceller.cancel(CONTROLLER)
+        self._act(self._motion.give_up(DriveStatus.FAILED, message))

@@ -1,0 +1,1 @@
+"""Walls, and the division of a building into rooms."""

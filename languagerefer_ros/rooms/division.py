@@ -1,0 +1,150 @@
+"""A building's objects, grouped into rooms: the models were trained on one room at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
+
+from languagerefer_ros.rooms.walls import Walls, is_in_wall
+from languagerefer_ros.scene.footprints import Footprints
+from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.scene.objects import SceneObject
+
+MAX_MEMBERS = 140  # the fullest scanned room has 132 objects
+MAX_SPAN = 18.0  # metres across the largest
+REACH = 7.0  # objects farther apart say nothing about each other
+NEIGHBOURS = 48
+ON_WALL = 0.3  # a wall this near an object may be the one that it hangs on
+SHUT_OFF = 0.75  # the share of lines of sight that a wall cuts between two rooms
+ABOUT_AS_NEAR = 0.6  # metres
+NOOK = 12  # a group of fewer objects may be just a corner of a room
+
+
+def divide_into_rooms(objects: Sequence[SceneObject], walls: Walls) -> list[Array]:
+    """Indices of each room's objects. Walls, doors and windows may be in more than one."""
+    places = np.array([item.center[:2] for item in objects])
+    shared = np.array([is_in_wall(item) for item in objects])
+    compact = could_be_one_room(places)
+    if (~shared).sum() < max(2, len(objects) / 4):
+        shared[:] = False
+    if len(objects) == 1:
+        return [np.arange(1)]
+    inner = np.flatnonzero(~shared)
+    pairs, weights = _affinities(places[inner], walls, _floors(objects, places[inner]), compact)
+    rooms = [inner[group] for group in _cluster(places[inner], pairs, weights)]
+    rooms = _without_nooks(rooms, places, walls, compact)
+    if compact and len(rooms) == 1:
+        return [np.arange(len(objects))]
+    return _with_shared(rooms, np.flatnonzero(shared), objects, places)
+
+
+def could_be_one_room(places: Array) -> bool:
+    return bool(_fit_in_a_room(places, np.zeros(len(places), int))[0])
+
+
+def _fit_in_a_room(places: Array, groups: Array) -> Array:
+    """For each group's number. Twice its radius is the same however the scene is turned."""
+    counts = np.bincount(groups)
+    x, y = (axis - np.bincount(groups, axis)[groups] / counts[groups] for axis in places.T)
+    outliers = np.bincount(groups, 2 * np.hypot(x, y) > MAX_SPAN)
+    return (counts <= MAX_MEMBERS) & (outliers == 0)
+
+
+def _floors(objects: Sequence[SceneObject], places: Array) -> Array:
+    """For each place, the room-sized floor that it is over, or -1."""
+    floor = np.full(len(places), -1)
+    floors = [item for item in objects if item.name == "floor" and min(item.size[:2]) > 1.2]
+    floors.sort(key=lambda item: item.size[0] * item.size[1])
+    numbers, rows, _ = Footprints(floors).near(places, 0.2)
+    np.maximum.at(floor, rows, numbers)
+    return floor
+
+
+def _affinities(places: Array, walls: Walls, floor: Array, compact: bool) -> tuple[Array, Array]:
+    """Pairs of objects (2 x N), and how strongly each speaks for one room (positive) or for two."""
+    count = len(places) if compact else min(NEIGHBOURS, len(places))
+    distances, others = KDTree(places).query(places, list(range(1, count + 1)))
+    close = np.argwhere(distances < (np.inf if compact else REACH))
+    low, high = np.sort([close[:, 0], others[tuple(close.T)]], axis=0)
+    first, second = np.divmod(np.unique((low * len(places) + high)[low < high]), len(places))
+    apart = np.hypot(*(places[first] - places[second]).T)
+    weights = 1 - apart / (1000 if compact else REACH)  # in a small scene it only breaks ties
+    if not compact:
+        weights[
+            (floor[first] != floor[second]) & (np.minimum(floor[first], floor[second]) >= 0)
+        ] = -0.5
+    crossed = np.flatnonzero(walls.between(places[first], places[second]))
+    clearly = _clearly_parted(places[first[crossed]], places[second[crossed]], walls)
+    weights[crossed] = np.where(clearly, -0.5, -0.1)
+    return np.array([first, second]), weights.round(6)
+
+
+def _cluster(places: Array, pairs: Array, weights: Array) -> list[Array]:
+    """Join groups that are each other's most akin, while what joins them outweighs what parts them.
+
+    So the few lines of sight through a door lose to the many that the wall cuts.
+    """
+    count = len(places)
+    groups = np.arange(count)  # each goes by the number of its first object
+    while (drawn := np.flatnonzero(weights > 0)).size:
+        sizes, links = np.bincount(groups), pairs[:, drawn]
+        kinship = (weights[drawn] / (sizes[links[0]] * sizes[links[1]])).round(6)
+        rank = np.rint(kinship * 1e6).astype(np.int64) * len(weights) + drawn  # no two are equal
+        best = np.zeros(count, np.int64)
+        np.maximum.at(best, links.ravel(), np.tile(rank, 2))
+        mutual = drawn[(best[links[0]] == rank) & (best[links[1]] == rank)]
+        low, high = pairs[:, mutual]
+        renamed = np.arange(count)
+        renamed[high] = low
+        too_large = ~_fit_in_a_room(places, renamed[groups])[low]
+        renamed[high[too_large]], weights[mutual[too_large]] = high[too_large], -np.inf
+        groups, (low, high) = renamed[groups], renamed[pairs]
+        keys = (np.minimum(low, high) * count + np.maximum(low, high))[low != high]
+        keys, link = np.unique(keys, return_inverse=True)
+        pairs, weights = np.array(np.divmod(keys, count)), np.bincount(link, weights[low != high])
+    return [np.flatnonzero(groups == group) for group in np.unique(groups)]
+
+
+def _clearly_parted(starts: Array, ends: Array, walls: Walls) -> Array:
+    step = (ends - starts) * (ON_WALL / np.hypot(*(ends - starts).T).clip(2 * ON_WALL))[:, None]
+    return walls.between(starts + step, ends - step)
+
+
+def _without_nooks(rooms: list[Array], places: Array, walls: Walls, compact: bool) -> list[Array]:
+    """A group joins the larger one beside it, unless a wall clearly shuts it off."""
+    rooms = sorted(rooms, key=len, reverse=True)
+    for index in range(len(rooms) - 1, 0, -1):
+        if len(rooms[index]) >= NOOK and not compact:
+            break
+        nook, larger = places[rooms[index]], np.concatenate(rooms[:index])
+        gaps = cdist(nook, places[larger]).min(axis=0)
+        room_of = np.repeat(np.arange(index), [len(room) for room in rooms[:index]])
+        hidden = {}
+        for host in np.unique(room_of[gaps <= gaps.min() + 1.0]).tolist():
+            starts, ends = np.broadcast_arrays(nook[:, None], places[rooms[host]][None])
+            hidden[host] = _clearly_parted(starts.reshape(-1, 2), ends.reshape(-1, 2), walls).mean()
+        host = min(hidden, key=hidden.__getitem__)
+        fits = compact or (gaps.min() < 2 and len(rooms[host]) + len(nook) <= MAX_MEMBERS)
+        if fits and hidden[host] < SHUT_OFF:
+            rooms[host] = np.concatenate([rooms[host], rooms.pop(index)])
+    return rooms
+
+
+def _with_shared(
+    rooms: list[Array], shared: Array, objects: Sequence[SceneObject], places: Array
+) -> list[Array]:
+    """Each wall, door or window joins the nearest room, and any that is about as near."""
+    inner = np.concatenate(rooms)
+    room_of = np.repeat(np.arange(len(rooms)), [len(room) for room in rooms])
+    footprints = Footprints([objects[index] for index in shared])
+    to_centres = KDTree(places[inner]).query(places[shared])[0]
+    numbers, rows, distances = footprints.near(places[inner], to_centres + ABOUT_AS_NEAR)
+    least = np.full(len(shared), np.inf)
+    np.minimum.at(least, numbers, distances)
+    joins = distances <= least[numbers] + ABOUT_AS_NEAR
+    guests, hosts = shared[numbers[joins]], room_of[rows[joins]]
+    members = (np.union1d(room, guests[hosts == number]) for number, room in enumerate(rooms))
+    return sorted(members, key=lambda room: int(room[0]))

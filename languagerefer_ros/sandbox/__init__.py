@@ -1,0 +1,1 @@
+"""Private ROS domains, and the clients that tests, `play` and the demo use in them."""

@@ -1,0 +1,129 @@
+"""Training rooms as a robot's camera would leave them: cut off, hidden, and with bleeding masks."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from scipy.spatial import KDTree
+from tqdm import tqdm
+
+from languagerefer_ros.scene import rigid
+from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.scene.objects import SceneObject
+from languagerefer_ros.scene.room_frame import MIN_SIZE, footprint
+from languagerefer_ros.simulation import point_camera
+from languagerefer_ros.training.data.rooms import Room, load_points
+from languagerefer_ros.training.data.scenes import unlabelled
+from languagerefer_ros.training.data.shapes import Shape
+
+VIEWS = 8  # of a whole turn on the spot
+BLEED_REACH, MOST_BLEED = 0.08, 0.08  # metres, and the share of an object's points
+
+
+def partial_shapes(
+    data: Path, rooms: Mapping[str, Room], looks: int, rng: np.random.Generator
+) -> list[Shape]:
+    """From `looks` places in each room that has points."""
+    return [
+        Shape(rng.permutation(part), room.colors[row], room.classes[row], float(room.fronts[row]))
+        for scan, room in tqdm(rooms.items(), "looking at scans", disable=None)
+        for parts in _looks(room, _levelled_points(data, scan, room), looks, rng)
+        for row, part in parts.items()
+    ]
+
+
+def partial_rooms(
+    data: Path, rooms: Mapping[str, Room], looks: int, rng: np.random.Generator
+) -> list[Room]:
+    """Boxes around what was seen. An object without points borrows those of one of its class."""
+    scanned = {scan: _levelled_points(data, scan, room) for scan, room in rooms.items()}
+    donors = defaultdict(list)
+    for scan, clouds in scanned.items():
+        for row, cloud in clouds.items():
+            donors[rooms[scan].classes[row]].append(cloud)
+    seen = []
+    for scan, room in tqdm(rooms.items(), "looking at rooms", disable=None):
+        boxes = room.boxes - [0, 0, room.floor_z, 0, 0, 0]
+        clouds = {
+            row: _stretched(donors[name][rng.integers(len(donors[name]))], boxes[row])
+            for row, name in enumerate(room.classes)
+            if donors[name]
+        }
+        views = filter(None, _looks(room, clouds | scanned[scan], looks, rng))
+        seen += [_as_seen(room, parts) for parts in views]
+    return seen
+
+
+def partial_scenes(
+    data: Path, rooms: Mapping[str, Room], looks: int, rng: np.random.Generator
+) -> Iterator[tuple[list[SceneObject], Room]]:
+    """Unlabelled objects with their own points, and the truth about them."""
+    for scan, room in rooms.items():
+        for parts in filter(None, _looks(room, _levelled_points(data, scan, room), looks, rng)):
+            truth = _as_seen(room, parts)
+            rows = zip(unlabelled(truth), parts.values(), strict=True)
+            yield [replace(item, points=points) for item, points in rows], truth
+
+
+def _as_seen(room: Room, parts: Mapping[int, Array]) -> Room:
+    low, high = (np.array([end(p, 0) for p in parts.values()]) for end in (np.min, np.max))
+    around = np.hstack([(low + high) / 2, np.maximum(high - low, MIN_SIZE)])
+    return replace(room.take(np.array(list(parts))), boxes=around)
+
+
+def _levelled_points(data: Path, scan: str, room: Room) -> dict[int, Array]:
+    floor = np.array([0, 0, room.floor_z])
+    return {row: xyz - floor for row, xyz in load_points(data, scan).items()}
+
+
+def _stretched(cloud: Array, box: Array) -> Array:
+    extent = np.ptp(cloud, axis=0).clip(MIN_SIZE)
+    unit = (cloud - cloud.min(axis=0)) / extent - 0.5
+    if (extent[0] > extent[1]) != (box[3] > box[4]):
+        unit = unit[:, [1, 0, 2]]
+    return unit * box[3:] + box[:3]
+
+
+def _looks(
+    room: Room, clouds: Mapping[int, Array], looks: int, rng: np.random.Generator
+) -> Iterator[dict[int, Array]]:
+    """What is seen of each object from one free place: in a whole turn, or in a view or two."""
+    if not clouds:
+        return
+    points = np.concatenate(list(clouds.values())).astype(np.float32)
+    owners = np.repeat(list(clouds), [len(cloud) for cloud in clouds.values()])
+    touching = {row: _touching(cloud, points, owners != row) for row, cloud in clouds.items()}
+    centre, size = footprint(room.boxes)
+    obstacles = KDTree(
+        points[(np.abs(points[:, 2] - 0.75) < 0.55) | (owners == owners[0])][::8, :2]
+    )
+    for _ in range(looks):
+        spots = centre + size * rng.uniform(-0.4, 0.4, (12, 2))
+        x, y = spots[obstacles.query(spots)[0].argmax()]
+        mount, first = (
+            point_camera.mount(rng.uniform(0.5, 1.5), rng.uniform(0, 0.45)),
+            rng.uniform(0, 7),
+        )
+        seen = np.zeros(len(points), bool)
+        for step in range(VIEWS if rng.random() < 0.7 else rng.integers(1, 4)):
+            pose = rigid.planar(x, y, first + step * math.tau / VIEWS) @ mount
+            shown = point_camera.visible(rigid.apply(np.linalg.inv(pose), points))
+            seen |= shown & (np.bincount(owners, shown) >= point_camera.LEAST_POINTS)[owners]
+        bleed, parts = rng.uniform(-0.3, 1) * MOST_BLEED, {}
+        for row in np.unique(owners[seen]).tolist():
+            own = np.flatnonzero(seen & (owners == row))
+            strays = rng.permutation(touching[row][seen[touching[row]]])
+            part = points[np.append(own, strays[: max(0, int(bleed * len(own)))])]
+            parts[row] = part + rng.normal(0, 0.003, part.shape).astype(np.float32)
+        yield parts
+
+
+def _touching(cloud: Array, points: Array, foreign: Array) -> Array:
+    """The rows of other objects' points that lie against this cloud."""
+    low, high = cloud.min(axis=0) - BLEED_REACH, cloud.max(axis=0) + BLEED_REACH
+    rows = np.flatnonzero(foreign & ((points > low) & (points < high)).all(axis=1))
+    distances = KDTree(cloud[::3]).query(points[rows], distance_upper_bound=BLEED_REACH)[0]
+    return rows[distances < BLEED_REACH]

@@ -1,0 +1,115 @@
+"""Sentences with known answers, and the public sets of them."""
+
+from __future__ import annotations
+
+import gzip
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.scene.objects import Pose2D
+from languagerefer_ros.scene.relations import ALL_VIEWS
+from languagerefer_ros.training.data.rooms import data_file
+
+_VIEW_WORDS = re.compile(
+    r"\b(front|behind|back|right|left|facing|leftmost|rightmost|looking|across)\b", re.IGNORECASE
+)
+_SIDE = re.compile(r"\b(left|right)(?=\b|most|hand|side)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Reference:
+    """`targets` are equally right answers in each of `views`. With none, nothing fits."""
+
+    text: str
+    scan: str
+    kind: str
+    targets: tuple[int, ...]
+    views: tuple[int, ...] = ALL_VIEWS  # quarter turns from +x; empty if not annotated
+    anchors: tuple[int, ...] | None = None  # None if not annotated
+    rivals: int = 0  # other objects of the target's class, where the set says
+    robot: Pose2D | None = None
+    speaker: Pose2D | None = None
+    renamed: Mapping[str, str] = field(default_factory=dict)  # labels that the room must show
+    uses_fronts: bool = False
+    strict: bool = False  # without its targets, nothing in the room fits
+    absent: bool = False  # something that it needs has been taken out of the room
+    command: bool = True
+
+    def shown(self, labels: Array) -> Array:
+        """A room's labels, as this sentence needs them."""
+        return np.array([self.renamed.get(label, label) for label in labels], object)
+
+    @property
+    def view_dependent(self) -> bool:
+        """By ReferIt3D's word list."""
+        return bool(_VIEW_WORDS.search(self.text))
+
+
+def mirrored(reference: Reference) -> Reference:
+    """The same reference in the room reflected in its x axis."""
+
+    def reflected(pose: Pose2D | None) -> Pose2D | None:
+        return pose and Pose2D(pose.x, -pose.y, -pose.yaw)
+
+    return replace(
+        reference,
+        text=_SIDE.sub(
+            lambda side: "left" if side[1].lower() == "right" else "right", reference.text
+        ),
+        views=tuple(-view % 4 for view in reference.views),
+        robot=reflected(reference.robot),
+        speaker=reflected(reference.speaker),
+    )
+
+
+def load_nr3d(data: Path, split: str, clear: bool | None = None) -> list[Reference]:
+    """A `clear` sentence names the class, and its listener got it right. By default, all."""
+    table = pd.read_csv(
+        data_file(data, "sentences/nr3d.csv.gz"), keep_default_na=False, dtype={"scan_id": str}
+    )
+    table = table[(table.split == split) & (table.in_paper_set.eq(clear) | (clear is None))]
+    return [
+        Reference(
+            row["utterance"],
+            row["scan_id"],
+            "nr3d",
+            (row["target_id"],),
+            views=tuple(degrees // 90 for degrees in json.loads(row["view_yaws_deg"] or "[]")),
+            rivals=len(json.loads(row["distractor_ids"])),
+        )
+        for row in table.to_dict("records")
+    ]
+
+
+def load_sr3d(data: Path, split: str) -> list[Reference]:
+    table = pd.read_csv(data_file(data, "sentences/sr3d.csv.gz"), dtype={"scan_id": str})
+    return [
+        Reference(
+            row["utterance"],
+            row["scan_id"],
+            "sr3d",
+            (row["target_id"],),
+            anchors=tuple(json.loads(row["anchor_ids"])),
+            rivals=len(json.loads(row["distractor_ids"])),
+            uses_fronts=row["reference_type"] in ("front", "back", "left", "right"),
+        )
+        for row in table[table.split == split].to_dict("records")
+    ]
+
+
+def load_scanrefer(data: Path, split: str) -> list[Reference]:
+    """It has no viewpoints, so the view of a description that depends on one is unknown."""
+    with gzip.open(data_file(data, "sentences/scanrefer_train.json.gz"), "rt") as file:
+        rows = [row for row in json.load(file) if row["split"] == split]
+    references = (
+        Reference(row["description"], row["scene_id"], "scanrefer", (int(row["object_id"]),))
+        for row in rows
+    )
+    return [replace(r, views=()) if r.view_dependent else r for r in references]

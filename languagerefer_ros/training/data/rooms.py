@@ -1,0 +1,106 @@
+"""ScanNet's rooms as arrays, and the changes that make one room into many."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from languagerefer_ros.errors import InputError
+from languagerefer_ros.scene.geometry import Array, turned
+from languagerefer_ros.scene.objects import UNKNOWN_LABEL
+from languagerefer_ros.scene.room_frame import MIN_SIZE, floor_height
+
+
+@dataclass(frozen=True)
+class Room:
+    """One row an object, in the order of ScanNet's ids."""
+
+    boxes: Array  # centre and size
+    colors: Array
+    fronts: Array  # radians, NaN where there is none
+    labels: Array  # one of 607 names
+    classes: Array  # one of the paper's 110
+    paper_top5: Array
+
+    def __len__(self) -> int:
+        return len(self.boxes)
+
+    def take(self, rows: Array) -> Room:
+        return Room(*(getattr(self, column.name)[rows] for column in fields(self)))
+
+    @property
+    def floor_z(self) -> float:
+        return floor_height(self.boxes[:, 2] - self.boxes[:, 5] / 2)
+
+
+def data_file(data: Path, name: str) -> Path:
+    if not (data / name).exists():
+        raise InputError(f"{data / name} is missing. Name the data folder with --data.")
+    return data / name
+
+
+def load_rooms(data: Path, split: str) -> dict[str, Room]:
+    table = pd.read_parquet(data_file(data, "scannet/objects.parquet"))
+    table = table[table.split == split].sort_values(["scan_id", "object_id"])
+    return {
+        str(scan): Room(
+            boxes=rows[["x", "y", "z", "sx", "sy", "sz"]].to_numpy(np.float64),
+            colors=rows[["r", "g", "b"]].to_numpy(np.float64),
+            fronts=rows.front_yaw.to_numpy(np.float64),
+            labels=rows.label.to_numpy(object),
+            classes=_named(rows.label_110.to_numpy(object)),
+            paper_top5=_named(np.stack(rows.paper_top5.tolist())),
+        )
+        for scan, rows in table.groupby("scan_id")
+    }
+
+
+def _named(classes: Array) -> Array:
+    return np.where(classes == "otherprop", UNKNOWN_LABEL, classes)
+
+
+def load_points(data: Path, scan: str) -> dict[int, Array]:
+    """Points by object id. Most scans have none."""
+    path = data_file(data, "scannet/points") / f"{scan}.npz"
+    if not path.exists():
+        return {}
+    with np.load(path) as stored:
+        xyz, ids = stored["xyz_mm"] / 1000.0, stored["object_id"]
+    return {int(index): xyz[ids == index] for index in np.unique(ids)}
+
+
+def mirrored(room: Room) -> Room:
+    """Reflected in the x axis, which negates every angle."""
+    return replace(room, boxes=room.boxes * [1, -1, 1, 1, 1, 1], fronts=-room.fronts)
+
+
+def rotated(room: Room, yaw: float) -> Room:
+    """Turned about the origin, with boxes grown to stay along the axes."""
+    boxes = turned(room.boxes, yaw)
+    cos, sin = abs(math.cos(yaw)), abs(math.sin(yaw))
+    boxes[:, 3:5] = room.boxes[:, 3:5] @ np.array([[cos, sin], [sin, cos]])
+    return replace(room, boxes=boxes, fronts=room.fronts + yaw)
+
+
+def jittered(room: Room, rng: np.random.Generator, amount: float) -> Room:
+    """Boxes and colours as another scan might give them, with the floor near zero."""
+    noise = rng.standard_normal((len(room), 9)) * amount
+    boxes = room.boxes.copy()
+    boxes[:, :3] += noise[:, :3] * np.minimum(boxes[:, 3:], 0.4) * 0.05
+    boxes[:, 2] += rng.normal(0, 0.02 * amount)
+    boxes[:, 3:] = np.maximum(boxes[:, 3:] * np.exp(noise[:, 3:6] * 0.05), MIN_SIZE)
+    return replace(room, boxes=boxes, colors=relit(room.colors, rng, amount) + noise[:, 6:] * 2)
+
+
+def relit(colors: Array, rng: np.random.Generator, amount: float) -> Array:
+    light = np.exp(amount * (rng.normal(0, 0.1) + rng.normal(0, 0.025, 3)))
+    return np.clip(colors * light, 8, 247)
+
+
+def levelled(room: Room) -> Room:
+    """With the floor where the product would put it."""
+    return replace(room, boxes=room.boxes - [0, 0, room.floor_z, 0, 0, 0])

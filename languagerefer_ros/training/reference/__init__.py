@@ -1,0 +1,1 @@
+"""Training the reference model, and the paper's baseline."""

@@ -1,0 +1,150 @@
+"""Training for the paper's baseline, with the switches of its Tables 2, 3 and 4."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+from transformers import DistilBertModel
+
+from languagerefer_ros.grounding.paper import HUB_NAME, PaperNetwork, Sequences, sequences
+from languagerefer_ros.grounding.text import FILES, distilbert_folder
+from languagerefer_ros.networks.hub import hub_folder
+from languagerefer_ros.networks.layers import stacked
+from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.scene.relations import ALL_VIEWS, pick
+from languagerefer_ros.scene.room_frame import footprint
+from languagerefer_ros.training.data import references as sets
+from languagerefer_ros.training.data import rooms as scans
+from languagerefer_ros.training.data.references import Reference
+from languagerefer_ros.training.loop import Run, fit
+
+MOST_OBJECTS = 52  # of a room in training, as in ReferIt3D
+MASKED_NOUNS = 0.15
+_UNMASKED = -100  # which cross_entropy ignores
+
+
+@dataclass(frozen=True)
+class Recipe:
+    losses: Sequence[str] = ("class", "mask")  # beside the reference loss; also "text"
+    true_labels: bool = False
+    orientation: bool = False  # turn each room to its sentence's annotated viewpoint
+    batch: int = 32
+
+
+def untrained(classes: list[str], distilbert: str | None = None) -> tuple[PaperNetwork, Path]:
+    """With cased DistilBERT's weights, and the folder that they came from."""
+    folder = distilbert_folder(distilbert or hub_folder(HUB_NAME, FILES))
+    network = PaperNetwork(json.loads((folder / "config.json").read_bytes()), classes)
+    pretrained = DistilBertModel.from_pretrained(folder, use_safetensors=True).state_dict()
+    for bert in (network.bert, network.target_bert):
+        bert.load_state_dict(pretrained)
+    return network, folder
+
+
+def train_paper(run: Run, recipe: Recipe) -> None:
+    rooms = {**scans.load_rooms(run.data, "train"), **scans.load_rooms(run.data, "dev")}
+    if "sr3d" in run.sentences:
+        train, dev = (sets.load_sr3d(run.data, split) for split in ("train", "dev"))
+    else:
+        train, dev = (sets.load_nr3d(run.data, split, True) for split in ("train", "dev"))
+    labels = {
+        scan: r.labels if recipe.true_labels else r.paper_top5[:, 0] for scan, r in rooms.items()
+    }
+    kinds = {scan: r.labels if recipe.true_labels else r.classes for scan, r in rooms.items()}
+    classes = sorted({name for names in kinds.values() for name in names})
+    torch.manual_seed(run.seed)
+    network, folder = untrained(classes, run.distilbert)
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    run.output.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(folder / "tokenizer.json", run.output / "tokenizer.json")
+    nouns = {label.split()[-1] for room in rooms.values() for label in room.labels}
+
+    def losses(
+        model: nn.Module, chosen: Sequence[Reference], rng: np.random.Generator, mask: bool
+    ) -> dict[str, Tensor]:
+        """Each object's row is shuffled, so that the target's tells nothing."""
+        samples, originals, targets, same, wanted = [], [], [], [], []
+        for reference in chosen:
+            kind, (target,) = kinds[reference.scan], reference.targets
+            urgency = (
+                rng.random(len(kind)) + (kind == kind[target]) + (np.arange(len(kind)) == target)
+            )
+            rows = rng.permutation(np.argsort(-urgency)[:MOST_OBJECTS])
+            view = pick((recipe.orientation and reference.views) or ALL_VIEWS, rng)
+            tokens, hidden = _masked(tokenizer, reference.text, nouns if mask else set(), rng)
+            boxes = _facing(rooms[reference.scan], view)[rows]
+            samples.append((tokens, labels[reference.scan][rows], boxes))
+            originals.append(hidden)
+            targets.append(rows.tolist().index(target))
+            same.append(kind[rows] == kind[target])
+            wanted.append(classes.index(kind[target]))
+        device = network.text.weight.device
+        inputs = Sequences(*(part.to(device) for part in sequences(tokenizer, samples)))
+        picks, named, features = model(inputs)
+        hidden_words, real = stacked(originals, _UNMASKED).to(device), inputs.firsts > 0
+        guessed = features[:, : hidden_words.shape[1]][hidden_words >= 0]
+        plain = stacked([np.array(tokenizer.encode(r.text).ids) for r in chosen]).to(device)
+        target_rows, names = (torch.tensor(part, device=device) for part in (targets, wanted))
+        truth = stacked(same).to(device).float()
+        return {
+            "reference": cross_entropy(picks, target_rows),
+            "class": binary_cross_entropy_with_logits(named[real], truth[real]),
+            "mask": cross_entropy(
+                network.word_logits(guessed), hidden_words[hidden_words >= 0], reduction="sum"
+            )
+            / max(1, len(guessed)),
+            "text": cross_entropy(network.text(features[:, 0]), names),
+            "target": cross_entropy(network.target_class(plain), names),
+            "right": (picks.argmax(-1) == target_rows).float().mean(),
+        }
+
+    def objective(model: nn.Module, rng: np.random.Generator, _: torch.device) -> Tensor:
+        chosen = [pick(train, rng) for _ in range(recipe.batch)]
+        parts = losses(model, chosen, rng, "mask" in recipe.losses)
+        # A loss that is switched off stays in at zero: several processes need every gradient.
+        extra = sum(
+            parts[name] * 0.5 * (name in recipe.losses) for name in ("class", "mask", "text")
+        )
+        return parts["reference"] + parts["target"] + extra
+
+    def report() -> str:
+        rng, batches = np.random.default_rng(0), range(0, len(dev), recipe.batch)
+        right = [
+            float(losses(network, dev[i : i + recipe.batch], rng, False)["right"]) for i in batches
+        ]
+        return f"{np.mean(right):.1%} before the class filter" if right else "no sentences"
+
+    fit("paper", network, objective, report, run, rate=1e-4, weight_decay=0.01, muon=False)
+
+
+def _facing(room: scans.Room, view: int) -> Array:
+    boxes = scans.rotated(scans.levelled(room), -view * math.pi / 2).boxes
+    return boxes - [*footprint(boxes)[0], 0, 0, 0, 0]
+
+
+def _masked(
+    tokenizer: Tokenizer, text: str, nouns: set[str], rng: np.random.Generator
+) -> tuple[Sequence[int], Array]:
+    """Tokens with some nouns hidden, and what was there. A noun is a word that ends a label."""
+    encoding = tokenizer.encode(text)
+    tokens, hidden = list(encoding.ids), np.full(len(encoding.ids), _UNMASKED)
+    words = [w for w in re.finditer(r"\w+", text) if {w[0].lower(), w[0].lower()[:-1]} & nouns]
+    for place, (start, end) in enumerate(encoding.offsets):
+        if any(w.start() <= start < end <= w.end() for w in words) and rng.random() < MASKED_NOUNS:
+            hidden[place], draw = tokens[place], rng.random()
+            if draw < 0.8:
+                tokens[place] = tokenizer.encode("[MASK]").ids[1]
+            elif draw < 0.9:
+                tokens[place] = int(rng.integers(1, tokenizer.get_vocab_size()))
+    return tokens, hidden

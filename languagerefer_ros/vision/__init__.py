@@ -1,0 +1,1 @@
+"""From a camera's depth and masks to points."""
