@@ -54,15 +54,19 @@ setup(
     install_requires=[
         "filelock",
         "huggingface_hub>=0.23",
+        "inflection",
+        "jellyfish>=1.0",
         "matplotlib>=3.7",
         "mcap>=1.2",
         "numpy>=1.24",
         "pillow>=9",
         "pyyaml>=5.4",
+        "rapidfuzz>=3",
         "rosbags>=0.11",
         "safetensors>=0.4",
         "scipy>=1.10",
         "tokenizers>=0.19",
+        "tqdm",
         "torch>=2.3",
         "trimesh>=4",
         "transformers>=4.41",
@@ -78,7 +82,7 @@ setup(
         "speak": ["piper-tts>=1.3"],  # GPL
         "grid3d": ["languagerefer_ros[files,train]"],
         "ros": ROS_WHEELS,
-        "train": ["accelerate>=0.30", "pandas>=2", "pyarrow", "tqdm"],
+        "train": ["accelerate>=0.30", "pandas>=2", "pyarrow"],
         "test": ["import-linter", "mypy", "psutil", "pytest", "ruff", "types-PyYAML"],
     },
     entry_points={

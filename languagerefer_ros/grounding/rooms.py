@@ -10,8 +10,8 @@ import numpy as np
 
 from languagerefer_ros.grounding.inputs import OBJECT, ROBOT, SPEAKER, TOP_LABELS, Layout
 from languagerefer_ros.grounding.text import TextEncoder
-from languagerefer_ros.rooms.division import could_be_one_room, divide_into_rooms
-from languagerefer_ros.rooms.walls import Walls, is_in_wall
+from languagerefer_ros.rooms.division import could_be_one_room, find_rooms
+from languagerefer_ros.rooms.walls import is_in_wall
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 from languagerefer_ros.scene.room_frame import RoomFrame, footprint
@@ -47,8 +47,8 @@ class Building:
         self._weights = np.array([weight for _, weight in guesses]).reshape(-1, TOP_LABELS)
         self.vocabulary = encoder.label_vectors(names)
         self._places = np.array([item.center[:2] for item in scene.objects])
-        self._walls = Walls(scene.objects, scene.map and scene.map.around(self._places, 4.0))
-        self._members = divide_into_rooms(scene.objects, self._walls)
+        division = find_rooms(scene)
+        self._walls, self._members = division.walls, division.members
         self._rooms: dict[int, Room] = {}  # most sentences need only the robot's own
         self._holds = np.zeros((len(self._members), len(names)))  # how surely a room has a label
         for holds, rows in zip(self._holds, self._members, strict=True):

@@ -21,8 +21,7 @@ from languagerefer_ros.labeling.fusion import Fusion
 from languagerefer_ros.labeling.pointnet import POINTS, PointNet2
 from languagerefer_ros.networks.layers import stacked
 from languagerefer_ros.networks.weights import choose_device, explaining_memory_errors, load_network
-from languagerefer_ros.rooms.division import divide_into_rooms
-from languagerefer_ros.rooms.walls import Walls
+from languagerefer_ros.rooms.division import find_rooms
 from languagerefer_ros.scene.geometry import Array, evenly, turned, wrap
 from languagerefer_ros.scene.objects import Scene, SceneObject, plain_name
 from languagerefer_ros.scene.room_frame import MIN_POINTS, RoomFrame
@@ -88,7 +87,7 @@ class Labeler:
         """
         objects, shapes = list(scene.objects), {} if shapes is None else shapes
         with torch.inference_mode(), explaining_memory_errors():
-            for rows in divide_into_rooms(objects, Walls(objects, None)) if objects else ():
+            for rows in find_rooms(scene).members if objects else ():
                 room = self._labelled([scene.objects[row] for row in rows], scene.floor_z, shapes)
                 for row, item in zip(rows, room, strict=True):
                     objects[row] = item

@@ -11,6 +11,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from nav_msgs.msg import OccupancyGrid
 from rclpy.callback_groups import ReentrantCallbackGroup
 from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import String
@@ -46,6 +47,7 @@ class LabelerNode(StageNode[LabelerParameters]):
         self._autosave: Autosave | None = None  # likewise
         self._clouds: deque[tuple[Any, float]] = deque(maxlen=INBOX)
         self._boxes: deque[tuple[Any, float]] = deque(maxlen=INBOX)
+        self._maps: deque[Any] = deque(maxlen=1)
         self._scene, self._progress, self._next_scene = Scene([]), READY, 0.0
         self._objects = self.create_publisher(SceneObjectArray, "objects", LATCHED)
         self._statuses = self.create_publisher(String, "perception_status", LATCHED)
@@ -55,6 +57,7 @@ class LabelerNode(StageNode[LabelerParameters]):
         self.follow(PointCloud2, "segmented_cloud", partial(self._receive, self._clouds), 2)
         self.follow(Detection3DArray, "detections", partial(self._receive, self._boxes), INBOX)
         self.follow(BoundingBox3DArray, "boxes", partial(self._receive, self._boxes), INBOX)
+        self.follow(OccupancyGrid, "map", self._maps.append)
         self._serve(SceneFile, "save_scene", self._save)
         self._serve(SceneFile, "load_scene", self._load_scene)
         self._serve(Trigger, "clear_scene", self._clear)
@@ -87,6 +90,8 @@ class LabelerNode(StageNode[LabelerParameters]):
 
     def _step(self) -> tuple[Scene, Progress]:
         stage = self._stage
+        if self._maps:
+            stage.map.set(self._maps.popleft())
         for inbox, add in ((self._clouds, stage.add_cloud), (self._boxes, stage.add_boxes)):
             for _ in range(len(inbox)):
                 add(*inbox.popleft())

@@ -20,6 +20,7 @@ from languagerefer_ros.memory.sighting import View
 from languagerefer_ros.messages.basics import frame_name, seconds, stamp_and_frame
 from languagerefer_ros.messages.boxes import read_detections
 from languagerefer_ros.messages.clouds import read_cloud
+from languagerefer_ros.messages.maps import LatestMap
 from languagerefer_ros.messages.transforms import TransformBuffer, TransformError
 from languagerefer_ros.parameters import LabelerParameters
 from languagerefer_ros.pipeline.pairing import MOST_WAITING, Frame, Pairing
@@ -48,6 +49,7 @@ class Perception:
         self._seen_any = False
         self._map_check = MapCheck()
         self.memory = SceneMemory(parameters.max_objects)
+        self.map = LatestMap(parameters.map_frame)
         self.scene = Scene([])
         self.add_cloud, self.add_boxes = self._pairing.add_cloud, self._pairing.add_boxes
         if parameters.scene_file:
@@ -129,7 +131,10 @@ class Perception:
             self._update()
 
     def _update(self) -> None:
-        objects = self._labeler.label(list(self.memory.tracks.values()), self._floor_z)
+        grid = None
+        with contextlib.suppress(InputError):  # the navigator reports a bad map
+            grid = self.map.get(self._transforms)
+        objects = self._labeler.label(list(self.memory.tracks.values()), self._floor_z, grid)
         scene = Scene(self._map_check.marked(objects), floor_z=self._floor_z)
         self.scene = self.scene if scene == self.scene else scene
 

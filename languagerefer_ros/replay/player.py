@@ -94,8 +94,8 @@ class Player:
         elif name == "speaker_pose":
             self._conversation.set_speaker(message, self._now)
         elif name == "map":
-            self._conversation.map.set(message)
-            self._motion.map.set(message)
+            for stage in (self.perception, self._conversation, self._motion):
+                stage.map.set(message)
         elif name == "map_updates":
             self._motion.map.update(message)
         elif name == "command":

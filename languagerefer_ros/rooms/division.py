@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -11,11 +12,12 @@ from scipy.spatial.distance import cdist
 from languagerefer_ros.rooms.walls import Walls, is_in_wall
 from languagerefer_ros.scene.footprints import Footprints
 from languagerefer_ros.scene.geometry import Array
-from languagerefer_ros.scene.objects import SceneObject
+from languagerefer_ros.scene.objects import Scene, SceneObject
 
 MAX_MEMBERS = 140  # the fullest scanned room has 132 objects
 MAX_SPAN = 18.0  # metres across the largest
 REACH = 7.0  # objects farther apart say nothing about each other
+MAP_MARGIN = 4.0  # metres of the map around the objects, in which walls are looked for
 NEIGHBOURS = 48
 ON_WALL = 0.3  # a wall this near an object may be the one that it hangs on
 SHUT_OFF = 0.75  # the share of lines of sight that a wall cuts between two rooms
@@ -23,8 +25,20 @@ ABOUT_AS_NEAR = 0.6  # metres
 NOOK = 12  # a group of fewer objects may be just a corner of a room
 
 
-def divide_into_rooms(objects: Sequence[SceneObject], walls: Walls) -> list[Array]:
-    """Indices of each room's objects. Walls, doors and windows may be in more than one."""
+@dataclass(frozen=True)
+class Division:
+    members: list[Array]  # each room's rows in the scene; a wall, door or window may be in several
+    walls: Walls
+
+
+def find_rooms(scene: Scene) -> Division:
+    """The rooms of a scene that has objects, by its walls and by its map."""
+    places = np.array([item.center[:2] for item in scene.objects])
+    walls = Walls(scene.objects, scene.map and scene.map.around(places, MAP_MARGIN))
+    return Division(_members(scene.objects, walls), walls)
+
+
+def _members(objects: Sequence[SceneObject], walls: Walls) -> list[Array]:
     places = np.array([item.center[:2] for item in objects])
     shared = np.array([is_in_wall(item) for item in objects])
     compact = could_be_one_room(places)

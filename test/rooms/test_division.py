@@ -3,9 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from languagerefer_ros import SceneObject
-from languagerefer_ros.rooms.division import MAX_MEMBERS, divide_into_rooms
-from languagerefer_ros.rooms.walls import Walls
+from languagerefer_ros import Scene, SceneObject
+from languagerefer_ros.rooms.division import MAX_MEMBERS, find_rooms
 from languagerefer_ros.scene.footprints import Footprints
 
 
@@ -23,7 +22,7 @@ def scattered(rng, count, side, label="box"):
 
 
 def rooms(objects):
-    found = divide_into_rooms(objects, Walls(objects, None))
+    found = find_rooms(Scene(objects)).members
     return {frozenset(objects[row].id for row in rows) for rows in found}
 
 
