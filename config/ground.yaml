@@ -1,4 +1,4 @@
-# The parameters that most robots change, at their defaults. docs/ros.md lists them all.
+# The parameters that most robots change, at their defaults. docs/parameters.md lists them all.
 /**:
   ros__parameters:
     map_frame: map

@@ -59,7 +59,9 @@ def table_rows():
 
 def test_the_docs_list_every_parameter_as_declared():
     table = "\n".join(table_rows())
-    assert table in (ROOT / "docs/ros.md").read_text(), f"docs/ros.md should hold:\n{table}"
+    assert table in (ROOT / "docs/parameters.md").read_text(), (
+        f"docs/parameters.md should hold:\n{table}"
+    )
 
 
 def parameter_file(folder, *sections):

@@ -151,7 +151,7 @@ def _evaluate(command: Command) -> None:
 
 def _train(command: Command) -> None:
     train = command("train", "Train the models, or resume from a checkpoint.")
-    parts = ("shape", "context", "context_2", "fusion", "guesses", "reference")
+    parts = ("shape", "context", "context_2", "fusion", "guesses", "reference", "reader")
     add = _with_device(train)
     add("model", nargs="?", default="all", choices=("all", "labeler", *parts, "classes", "paper"))
     add("--data", type=Path, default=DATA, help="default: %(default)s")
