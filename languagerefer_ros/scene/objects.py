@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,9 @@ from languagerefer_ros.errors import InputError
 from languagerefer_ros.limits import MAX_OBJECT_SIZE, MAX_OBJECTS, refuse_above
 from languagerefer_ros.scene.geometry import box_corners, turned
 from languagerefer_ros.scene.occupancy import OccupancyMap
+
+if TYPE_CHECKING:
+    from languagerefer_ros.scene.places import Room, Spot
 
 Vector3 = tuple[float, float, float]
 
@@ -40,7 +43,8 @@ class SceneObject:
 
     `size` holds full extents along the box's own axes, which `yaw` turns. `color` is rgb from 0
     to 255. `points` is N x 3, or N x 6 with rgb, in the scene's frame. An `unconfirmed` object
-    has not been seen since the map seemed to change, so its place is in doubt.
+    has not been seen since the map seemed to change, so its place is in doubt. `also_called` holds
+    names that a person has given it, such as "grandma's chair".
     """
 
     id: str
@@ -53,6 +57,7 @@ class SceneObject:
     front_yaw: float | None = None
     points: NDArray[Any] | None = field(default=None, repr=False, compare=False)
     unconfirmed: bool = False
+    also_called: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         try:
@@ -92,6 +97,7 @@ class SceneObject:
             "color": color,
             "front_yaw": None if self.front_yaw is None else _number(self.front_yaw, "front_yaw"),
             "points": points,
+            "also_called": _names(self.also_called),
         }
 
     @cached_property
@@ -108,7 +114,7 @@ class SceneObject:
     @property
     def is_users(self) -> bool:
         """Whether a person added or renamed it. The robot never changes or forgets such a one."""
-        return self.named_by_user or not self.label
+        return self.named_by_user or bool(self.also_called) or not self.label
 
     @cached_property
     def names(self) -> dict[str, float]:
@@ -152,7 +158,8 @@ class Scene:
     """Objects and poses in one frame.
 
     `floor_z` is the height of the floor or of the robot's base; objects that stand up to 2 m lower
-    overrule it. `map` shows walls that are not among the objects.
+    overrule it. `map` shows walls that are not among the objects. `rooms` and `spots` are
+    those that a person has named.
     """
 
     objects: Sequence[SceneObject]
@@ -160,9 +167,12 @@ class Scene:
     speaker: Pose2D | None = None
     floor_z: float | None = None
     map: OccupancyMap | None = None
+    rooms: Sequence[Room] = ()
+    spots: Sequence[Spot] = ()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "objects", tuple(self.objects))
+        for name in ("objects", "rooms", "spots"):
+            object.__setattr__(self, name, tuple(getattr(self, name)))
         if self.floor_z is not None:
             object.__setattr__(self, "floor_z", _number(self.floor_z, "floor_z"))
         refuse_above(MAX_OBJECTS, len(self.objects), "objects")
@@ -190,6 +200,13 @@ def _triple(values: Any, what: str) -> Vector3:
     if not isinstance(values, list | tuple | np.ndarray) or len(values) != 3:
         raise InputError(f"{what} must be three numbers, not {values!r}")
     return _number(values[0], what), _number(values[1], what), _number(values[2], what)
+
+
+def _names(names: Any) -> tuple[str, ...]:
+    listed = [names] if isinstance(names, str) else names
+    if not isinstance(listed, list | tuple) or not all(isinstance(n, str) for n in listed):
+        raise InputError(f"also_called must be a list of names, not {names!r}")
+    return tuple(" ".join(name.split()) for name in listed if name.strip())
 
 
 def _scores(scores: Any) -> dict[str, float] | None:
