@@ -50,6 +50,8 @@ class Answer:
     viewpoint: Viewpoint = NO_VIEWPOINT
     similar: tuple[SceneObject, ...] = field(default=(), compare=False)  # of the class asked for
     is_question: bool = False  # the message asks something, and the next sentence may answer it
+    halts: bool = False  # the running drive must end, even if no new one starts
+    is_follow_up: bool = False  # the sentence leaned on the one before: "the other one"
 
     @property
     def target(self) -> SceneObject | None:
