@@ -23,6 +23,13 @@ class Result:
     unreachable: bool = False
     time: float = 0.0
     remark: str = ""  # about the goal
+    goals: tuple[Pose2D, ...] = ()  # one for each stop, in order
+
+    def __post_init__(self) -> None:
+        if self.goals:
+            object.__setattr__(self, "goal", self.goals[0])
+        elif self.goal:
+            object.__setattr__(self, "goals", (self.goal,))
 
 
 def panel_of(
