@@ -70,7 +70,9 @@ class Dialogue:
         answer, after = turn.continued(topic, text) if topic else turn.fresh(text)
         if after and answer.target and answer.target.unconfirmed and reply is not Kind.YES:
             offered = [Description(answer.target, "the {t}")]
-            answer = replace(withheld(answer, GO_ANYWAY), is_question=True)
+            answer = replace(
+                withheld(answer, GO_ANYWAY), is_question=True, offered=(answer.target,)
+            )
             after = Topic(answer, now, offered, after.refused, warns=True)
         unrelated = answer.status in (Status.NOT_A_COMMAND, Status.INVALID)
         self.topic = topic if unrelated else after
@@ -128,7 +130,7 @@ class _Turn:
         offers = offers or [Candidate(item, 0.0) for item in answer.similar]
         question, topic = self._question(replace(answer, candidates=tuple(offers)), frozenset())
         message = f"{answer.message} {question.message}"
-        return replace(answer, message=message, is_question=True), topic
+        return replace(answer, message=message, is_question=True, offered=question.offered), topic
 
     def continued(self, topic: Topic, text: str) -> AnswerAndTopic:
         words, said = plain_words(text), follow_up(text, topic.noun)
@@ -237,5 +239,6 @@ class _Turn:
             status=Status.AMBIGUOUS,
             message=f"Do you mean {', or '.join(options)}?",
             is_question=True,
+            offered=tuple(offer.object for offer in offered),
         )
         return question, Topic(question, self.now, offered, refused)

@@ -52,6 +52,7 @@ class Answer:
     is_question: bool = False  # the message asks something, and the next sentence may answer it
     halts: bool = False  # the running drive must end, even if no new one starts
     is_follow_up: bool = False  # the sentence leaned on the one before: "the other one"
+    offered: tuple[SceneObject, ...] = ()  # the options that the question names, in its order
 
     @property
     def target(self) -> SceneObject | None:
