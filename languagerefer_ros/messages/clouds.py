@@ -1,5 +1,6 @@
 """sensor_msgs/PointCloud2, in any layout, viewed with numpy."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,15 @@ from languagerefer_ros.scene.measurements import Cloud
 
 MOST_READ = 320_000  # a 640 x 480 camera's; more points add nothing to a label
 _TYPES = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 7: "f4", 8: "f8", 9: "i8", 10: "u8"}
+# What drivers of cameras and lidars put in a cloud. Any other field may hold instances.
+_DRIVERS_FIELDS = re.compile(
+    r"[xyzrgbat_]|rgba?|intensity|reflectivity|ambient|range|ring|time(stamp)?|normal_[xyz]|curvature"
+)
+
+
+def is_plain(message: Any) -> bool:
+    """Whether it is a driver's own cloud, which no segmenter has seen."""
+    return all(_DRIVERS_FIELDS.fullmatch(field.name) for field in message.fields)
 
 
 def has_field(message: Any, name: str) -> bool:

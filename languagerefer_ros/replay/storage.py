@@ -1,4 +1,4 @@
-"""The raw messages of a rosbag2 recording, even one that a crash cut short."""
+"""The raw messages of a ROS 2 or ROS 1 recording, even one that a crash cut short."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ from mcap import records
 from mcap.exceptions import McapError
 from mcap.stream_reader import StreamReader
 from rosbags.highlevel import AnyReader
+from rosbags.interfaces import Connection
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
@@ -26,6 +27,8 @@ from languagerefer_ros.errors import InputError
 LOG = logging.getLogger(__name__)
 _DEFINITIONS = Path(__file__).parents[1] / "interfaces"
 _ZSTD = b"\x28\xb5\x2f\xfd"
+_ROS1_NAMES = {"tf/msg/tfMessage": "tf2_msgs/msg/TFMessage"}
+_RESULT = "vision_msgs/msg/ObjectHypothesisWithPose"
 
 Topic = tuple[str, str]  # name and type
 Raw = tuple[Topic, int, bytes]  # with nanoseconds
@@ -36,7 +39,8 @@ class Storage:
     topics: Collection[Topic]  # those that have messages
     start: int  # nanoseconds
     types: Typestore
-    messages: Callable[[Collection[Topic]], Iterator[Raw]]
+    messages: Callable[[Collection[Topic]], Iterator[Raw]]  # in ROS 2's serialisation
+    outdated: frozenset[Topic] = frozenset()  # those with vision_msgs' definitions of before 3.0
 
 
 def typestore() -> Typestore:
@@ -66,16 +70,31 @@ def opened(path: Path) -> Iterator[Storage]:
 
 
 def _whole(reader: AnyReader) -> Storage:
+    types = reader.typestore if reader.is2 else typestore()
+
+    def topic_of(connection: Connection) -> Topic:
+        return connection.topic, _ROS1_NAMES.get(connection.msgtype, connection.msgtype)
+
     def messages(topics: Collection[Topic]) -> Iterator[Raw]:
-        wanted = [c for c in reader.connections if (c.topic, c.msgtype) in topics]
+        wanted = [connection for connection in reader.connections if topic_of(connection) in topics]
         try:
             for connection, nanoseconds, raw in reader.messages(wanted):
-                yield (connection.topic, connection.msgtype), nanoseconds, _plain(bytes(raw))
+                topic = topic_of(connection)
+                converted = raw if reader.is2 else types.ros1_to_cdr(raw, topic[1])
+                yield topic, nanoseconds, _plain(bytes(converted))
         except Exception as error:
             LOG.warning("The bag is damaged, and is read up to there (%s).", error)
 
-    topics = {(c.topic, c.msgtype) for c in reader.connections if c.msgcount}
-    return Storage(topics, reader.start_time, reader.typestore, messages)
+    topics = {topic_of(connection) for connection in reader.connections if connection.msgcount}
+    outdated = {topic for topic in topics if _is_outdated(topic[1], reader.typestore)}
+    return Storage(topics, reader.start_time, types, messages, frozenset(outdated))
+
+
+def _is_outdated(kind: str, types: Typestore) -> bool:
+    if not kind.startswith("vision_msgs/msg/Detection") or _RESULT not in types.fielddefs:
+        return False
+    _, fields = types.fielddefs[_RESULT]
+    return "hypothesis" not in dict(fields)
 
 
 def _salvaged(path: Path, cause: Exception, scratch: Path) -> Storage:
