@@ -68,7 +68,6 @@ setup(
         "tokenizers>=0.19",
         "tqdm",
         "torch>=2.3",
-        "trimesh>=4",
         "transformers>=4.41",
         "zstandard",
     ],
@@ -82,7 +81,7 @@ setup(
         "speak": ["piper-tts>=1.3"],  # GPL
         "grid3d": ["languagerefer_ros[files,train]"],
         "ros": ROS_WHEELS,
-        "train": ["accelerate>=0.30", "pandas>=2", "pyarrow"],
+        "train": ["accelerate>=0.30", "pandas>=2", "pyarrow", "trimesh>=4"],
         "test": ["import-linter", "mypy", "psutil", "pytest", "ruff", "types-PyYAML"],
     },
     entry_points={

@@ -19,7 +19,7 @@ def run(args: Namespace) -> None:
             try:
                 goal = choose_goal(scene, result.answer.target)
                 remark = UNMAPPED if goal.crosses_unknown else ""
-                result = replace(result, goal=goal.pose, remark=remark)
+                result = replace(result, goals=(goal.pose,), remark=remark)
             except UnreachableError as error:
                 result = replace(result, no_goal=f"It is unreachable: {error}.")
         show(result, args.json)

@@ -139,11 +139,11 @@ class Player:
             utterance.text,
             utterance.placed_in(self.perception.scene),
             answer,
-            drive.goal if drive else None,
-            " ".join(report.message for report in reports),
-            any(report.status is DriveStatus.UNREACHABLE for report in reports),
-            utterance.time,
-            drive.remark if drive else "",
+            goals=(drive.goal,) if drive else (),
+            no_goal=" ".join(report.message for report in reports),
+            unreachable=any(report.status is DriveStatus.UNREACHABLE for report in reports),
+            time=utterance.time,
+            remark=drive.remark if drive else "",
         )
 
     def _carry_out(self, outputs: Iterable[Output]) -> list[Output]:
