@@ -34,7 +34,7 @@ _HOMES = {
     "grounding.answer": ("Answer", "Status"),
     "grounding.grounder": ("Grounder",),
     "labeling.labeler": ("Labeler",),
-    "scene.files": ("load_scene", "save_scene"),
+    "files.scene_files": ("load_scene", "save_scene"),
     "scene.objects": ("Pose2D", "Scene", "SceneObject"),
 }
 
