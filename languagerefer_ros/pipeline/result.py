@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from languagerefer_ros.grounding.answer import Answer
-from languagerefer_ros.scene.objects import Pose2D, Scene
+from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 
 if TYPE_CHECKING:
     from languagerefer_ros.files.picture import Panel
+
+MIN_DRAWN_PROBABILITY = 0.05
 
 
 @dataclass(frozen=True)
@@ -38,12 +40,20 @@ def panel_of(
     from languagerefer_ros.files.picture import Panel  # matplotlib is slow to import
 
     answer = result.answer
+    title = f'"{result.text}"\n{answer.status}, {answer.confidence:.0%}: {answer.message}'
     return Panel(
         result.scene,
-        f'"{result.text}"\n{answer.status}, {answer.confidence:.0%}' * titled,
-        answer.target,
-        [candidate.object for candidate in answer.candidates if candidate.probability > 0.05],
-        answer.viewpoint.yaw if answer.target else None,
-        result.goal,
-        expected,
+        title if titled else "",
+        target=answer.target,
+        candidates=options_of(answer),
+        viewpoint=answer.viewpoint.yaw if answer.target else None,
+        goals=result.goals,
+        expected=expected,
     )
+
+
+def options_of(answer: Answer) -> list[SceneObject]:
+    """What a picture numbers: the question's options in its order, or else the likely objects."""
+    if answer.offered:
+        return list(answer.offered)
+    return [c.object for c in answer.candidates if c.probability > MIN_DRAWN_PROBABILITY]
