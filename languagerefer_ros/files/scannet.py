@@ -17,15 +17,12 @@ from languagerefer_ros.scene.objects import Scene, SceneObject
 def read_scan(folder: Path) -> dict[str, tuple[Array, str | None]]:
     """Each object's points and annotated label, by id."""
     aggregation = min(folder.glob("*.aggregation.json"))
-    scan = re.split(r"_vh_|\.", aggregation.name)[0]
-    points, notes = read_points(folder / f"{scan}_vh_clean_2.ply").points, folder / f"{scan}.txt"
+    scan = re.split(r"_vh_|\.", aggregation.name)[0]  # such as scene0000_00
+    points = read_points(folder / f"{scan}_vh_clean_2.ply").points
     try:
         listing = json.loads((folder / f"{scan}_vh_clean_2.0.010000.segs.json").read_bytes())
         segments = np.array(listing["segIndices"])
-        for line in notes.read_text().splitlines() if notes.exists() else ():
-            if line.startswith("axisAlignment"):
-                alignment = np.array(line.partition("=")[2].split(), float).reshape(4, 4)
-                points = rigid.apply(alignment, points)
+        points = rigid.apply(_axis_alignment(folder / f"{scan}.txt"), points)
         return {
             str(group["objectId"]): (
                 points[np.isin(segments, group["segments"])],
@@ -38,11 +35,21 @@ def read_scan(folder: Path) -> dict[str, tuple[Array, str | None]]:
 
 
 def labelled_scan(folder: Path) -> Scene:
-    return Scene(
-        [
-            SceneObject(name, tuple(box.center), tuple(box.size), label=label, points=points)
-            for name, (points, label) in read_scan(folder).items()
-            if len(points)
-            for box in [Box.around(points, 0.0)]
-        ]
-    )
+    objects = []
+    for name, (points, label) in read_scan(folder).items():
+        if len(points):
+            box = Box.around(points, 0.0)
+            objects.append(
+                SceneObject(name, tuple(box.center), tuple(box.size), label=label, points=points)
+            )
+    return Scene(objects)
+
+
+def _axis_alignment(metadata: Path) -> Array:
+    """The 4 x 4 motion that puts the scan's walls along the axes, if the file gives one."""
+    if metadata.exists():
+        for line in metadata.read_text().splitlines():
+            if line.startswith("axisAlignment"):
+                _, _, numbers = line.partition("=")
+                return np.array(numbers.split(), float).reshape(4, 4)
+    return np.eye(4)

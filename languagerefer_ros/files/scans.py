@@ -21,7 +21,7 @@ from languagerefer_ros.scene.geometry import Array, evenly
 from languagerefer_ros.scene.objects import Scene, SceneObject
 from languagerefer_ros.scene.room_frame import room_heading
 
-# Names under which tools store an object's number, the most telling first. `label` comes last,
+# Names under which tools store an object's number, the most specific first. `label` comes last,
 # since it is as often the class.
 _NUMBER_WORDS = ("", "id", "ids", "idx", "index", "number", "num", "no", "label", "labels")
 INSTANCE_FIELDS = (
@@ -32,6 +32,14 @@ INSTANCE_FIELDS = (
     ),
     "label",
 )
+UNASSIGNED = -1  # the number of a point that is in no object
+HEADING_POINTS = 256  # of each object, from which the direction of the walls is found
+# For each upward axis that a file may have, the rotation that makes it z.
+UPRIGHT = {
+    "z": np.eye(4),
+    "y": np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]]),
+    "-y": np.array([[1.0, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]]),
+}
 
 
 def is_scan(path: Path) -> bool:
@@ -60,13 +68,11 @@ def load_scan(path: Path, instance_field: str | None = None, up: str = "z") -> S
     if not bodies:
         raise InputError(f"{path} holds no object of {LEAST_POINTS} points or more")
     refuse_millimetres(list(bodies.values()))
-    heading = room_heading([evenly(body.cloud, 256)[:, :2] for body in bodies.values()])
+    heading = room_heading([evenly(body.cloud, HEADING_POINTS)[:, :2] for body in bodies.values()])
     objects = []
     for name, body in bodies.items():
-        box, color = (
-            Box.around(body.cloud, heading),
-            None if body.color is None else tuple(body.color),
-        )
+        box = Box.around(body.cloud, heading)
+        color = None if body.color is None else tuple(body.color)
         objects.append(
             SceneObject(
                 name, tuple(box.center), tuple(box.size), heading, color=color, points=body.cloud
@@ -75,21 +81,13 @@ def load_scan(path: Path, instance_field: str | None = None, up: str = "z") -> S
     return Scene(objects)
 
 
-UPRIGHT = {
-    "z": np.eye(4),
-    "y": np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]]),
-    "-y": np.array([[1.0, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]]),
-}
-
-
 def _instances(file: PointFile, path: Path, name: str | None) -> Array:
     def plain(field: str) -> str:
         return re.sub("^scalar|[^a-z0-9]", "", field.lower())  # CloudCompare writes scalar_Instance
 
     fields = {plain(field): values for field, values in file.fields.items()}
-    chosen = next(
-        (field for field in ([plain(name)] if name else INSTANCE_FIELDS) if field in fields), None
-    )
+    wanted = [plain(name)] if name else INSTANCE_FIELDS
+    chosen = next((field for field in wanted if field in fields), None)
     if chosen is None:
         raise InputError(
             f"{path} has no {name or 'instance'} field, so nothing says which points are one"
@@ -104,10 +102,11 @@ def _instances(file: PointFile, path: Path, name: str | None) -> Array:
                     f"{path}: `label` may be the class, and `{other}` the objects' numbers."
                     " Say which numbers the objects, with --instance-field."
                 )
-    numbers = np.rint(np.nan_to_num(fields[chosen].astype(np.float64), nan=-1)).astype(np.int64)
-    # Where -1 marks the unassigned, objects are counted from 0.
-    assigned: Array = numbers > (-1 if (numbers < 0).any() else 0)
-    return np.where(assigned, numbers, -1)
+    stored = np.nan_to_num(fields[chosen].astype(np.float64), nan=UNASSIGNED)
+    numbers = np.rint(stored).astype(np.int64)
+    # A file marks unassigned points with a negative number, or else with 0.
+    first_object = 0 if (numbers < 0).any() else 1
+    return np.where(numbers >= first_object, numbers, UNASSIGNED)
 
 
 def _subdivides(values: Array, labels: Array) -> bool:
@@ -118,4 +117,6 @@ def _subdivides(values: Array, labels: Array) -> bool:
     values, labels = values[numbered], labels[numbered]
     _, first, group = np.unique(values, return_index=True, return_inverse=True)
     has_one_label_each = np.array_equal(labels[first][group], labels)
-    return has_one_label_each and len(np.unique(labels)) < len(first) <= len(values) / LEAST_POINTS
+    group_count = len(first)
+    groups_are_large = len(values) / group_count >= LEAST_POINTS
+    return has_one_label_each and groups_are_large and group_count > len(np.unique(labels))
