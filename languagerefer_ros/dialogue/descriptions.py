@@ -6,12 +6,15 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from languagerefer_ros.language.names import covered, covers, related
 from languagerefer_ros.scene import relations
+from languagerefer_ros.scene.boxes import SIZE, XY
+from languagerefer_ros.scene.colours import HUES
+from languagerefer_ros.scene.directions import SIDES, STRAIGHT_DIRECTIONS
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import (
     STRUCTURE_LABELS,
@@ -20,8 +23,8 @@ from languagerefer_ros.scene.objects import (
     Scene,
     SceneObject,
 )
-from languagerefer_ros.scene.relations import Situation, Verdict
 from languagerefer_ros.scene.room_frame import RoomFrame
+from languagerefer_ros.scene.situation import Situation, Verdict
 
 if TYPE_CHECKING:
     from languagerefer_ros.grounding.grounder import Grounder
@@ -29,6 +32,11 @@ if TYPE_CHECKING:
 REACH = 8.0  # metres within which landmarks and rivals count
 MOST_CHECKS = 7  # descriptions of one object that the model is asked about
 UNDERSTOOD = 0.5  # the least probability that the model must give the object
+MOST_LANDMARKS, MOST_LANDMARKS_IN_PAIRS = 20, 8
+# Landmarks are ranked by their distance in metres, less their size up to a limit, plus a penalty
+# where several go by the name.
+MOST_SIZE_BONUS, NOT_UNIQUE_PENALTY = 1.0, 0.3
+_COLOURS = (*HUES, "white", "black", "gray", "brown")
 
 # {t} is the thing, {a} and {b} are landmarks, and {me} is the robot. Keys are the verdicts'.
 _WORDING = {
@@ -51,9 +59,22 @@ _WORDING = {
     "agent_back": "the {t} behind {me}",
     "agent_side": "the {t} on {my} {s}",
 }
-_SUPERLATIVES = {"large": "largest", "small": "smallest", "long": "longest", "tall": "tallest"}
-_SUPERLATIVES |= {"short": "shortest", "high": "highest", "low": "lowest"}
-_SUPERLATIVES |= {"light": "lightest", "dark": "darkest"}
+_SUPERLATIVES = {
+    "large": "largest",
+    "small": "smallest",
+    "long": "longest",
+    "tall": "tallest",
+    "short": "shortest",
+    "high": "highest",
+    "low": "lowest",
+    "light": "lightest",
+    "dark": "darkest",
+}
+
+
+class _Landmark(NamedTuple):
+    name: str
+    boxes: Array  # of all that go by that name
 
 
 @dataclass(frozen=True)
@@ -79,8 +100,11 @@ class Description:
 def describe(
     grounder: Grounder, scene: Scene, item: SceneObject, rivals: Sequence[SceneObject]
 ) -> Description:
-    """`rivals` are other candidates. Whatever goes by the object's name is one as well."""
-    for wording in islice(_true_wordings(scene, item, rivals), MOST_CHECKS):
+    """The first true wording that the grounder takes for `item`, or else its position.
+
+    It is told apart from `rivals`, the other candidates, and from all nearby that share its name.
+    """
+    for wording in islice(true_wordings(scene, item, rivals), MOST_CHECKS):
         description = Description(item, wording)
         answer = grounder.ground(scene, f"go to {description.heard()}")
         if answer.confidence >= UNDERSTOOD and answer.candidates[0].object.id == item.id:
@@ -97,74 +121,94 @@ def _position(item: SceneObject, robot: Pose2D | None) -> str:
     return f"the {{t}} {math.hypot(*offset):.1f} metres away at {{my}} {hour} o'clock"
 
 
-def _true_wordings(scene: Scene, item: SceneObject, rivals: Sequence[SceneObject]) -> Iterator[str]:
+def true_wordings(scene: Scene, item: SceneObject, rivals: Sequence[SceneObject]) -> Iterator[str]:
+    """Each `Description.wording` that clearly fits `item` alone, the most natural first."""
     near = [o for o in scene.objects if math.dist(o.center, item.center) < REACH or o in rivals]
     frame = RoomFrame.of(near, scene.floor_z)
     boxes, names = frame.boxes(near), np.array([o.name for o in near], object)
     things = np.flatnonzero(
         [covers(item.name, o.name) or (o in rivals and related(item.name, o.name)) for o in near]
     )
-    own, seen = np.array([near[row].id == item.id for row in things]), set[str]()
+    is_item = np.array([near[row].id == item.id for row in things])
     if len(things) == 1:
         yield "the {t}"
-    colors = np.array([near[row].color or (math.nan,) * 3 for row in things])
-    robot = None
-    if scene.robot:
-        x, y, _ = frame.points(np.array([scene.robot.x, scene.robot.y, 0]))
-        robot = Pose2D(x, y, scene.robot.yaw - frame.heading)
-    rng = np.random.default_rng(0)
     situation = Situation(
-        boxes[things], colors, boxes, math.nan, boxes, boxes, robot or Pose2D(0, 0), rng
+        things=boxes[things],
+        colors=np.array([near[row].color or (math.nan,) * 3 for row in things]),
+        anchors=boxes,
+        anchor_front=math.nan,
+        second_anchors=boxes,
+        room=boxes,
+        agent=_in_room(scene.robot, frame) if scene.robot else Pose2D(0, 0),
     )
-    landmarks = _landmarks(item.name, boxes[things][own], boxes, names)
-    for verdict, slots in _verdicts(situation, landmarks, bool(robot)):
-        if verdict and (verdict.fits == own).all() and verdict.fails[~own].all():
-            slots |= {key: _SUPERLATIVES.get(word, word) for key, word in verdict.slots.items()}
-            template = _WORDING.get(verdict.phrasing, "")
-            wording = template.format(t="{t}", me="{me}", my="{my}", **slots)
-            if wording and wording not in seen:
-                seen.add(wording)
-                yield wording
+    landmarks = _landmarks(item.name, situation.things[is_item][0], boxes, names)
+    for verdict in _verdicts(situation, landmarks, has_robot=scene.robot is not None):
+        if verdict and (verdict.fits == is_item).all() and verdict.fails[~is_item].all():
+            slots = dict(verdict.slots)
+            if slots.get("w") in _SUPERLATIVES:
+                slots["w"] = _SUPERLATIVES[slots["w"]]
+            yield _WORDING[verdict.phrasing].format(t="{t}", me="{me}", my="{my}", **slots)
 
 
-def _landmarks(name: str, box: Array, boxes: Array, names: Array) -> list[tuple[str, Array]]:
+def _in_room(pose: Pose2D, frame: RoomFrame) -> Pose2D:
+    x, y, _ = frame.points(np.array([pose.x, pose.y, 0]))
+    return Pose2D(x, y, pose.yaw - frame.heading)
+
+
+def _landmarks(name: str, box: Array, boxes: Array, names: Array) -> list[_Landmark]:
     """Each other name with its boxes. Large, near and unique things come first."""
     others = sorted(set(names) - STRUCTURE_LABELS - {UNKNOWN_LABEL})
-    found = [(other, boxes[covered(other, names)]) for other in others if not related(name, other)]
+    found = [
+        _Landmark(other, boxes[covered(other, names)])
+        for other in others
+        if not related(name, other)
+    ]
 
-    def obscurity(landmark: tuple[str, Array]) -> float:
-        distance = np.linalg.norm(landmark[1][:, :2] - box[0, :2], axis=1).min()
-        return float(distance - min(1.0, landmark[1][:, 3:].max()) + 0.3 * (len(landmark[1]) > 1))
+    def cost(landmark: _Landmark) -> float:
+        distance = np.linalg.norm(landmark.boxes[:, XY] - box[XY], axis=1).min()
+        bonus = min(MOST_SIZE_BONUS, landmark.boxes[:, SIZE].max())
+        penalty = NOT_UNIQUE_PENALTY if len(landmark.boxes) > 1 else 0.0
+        return float(distance - bonus + penalty)
 
-    return sorted(found, key=obscurity)[:20]
+    return sorted(found, key=cost)[:MOST_LANDMARKS]
 
 
 def _verdicts(
-    situation: Situation, landmarks: Sequence[tuple[str, Array]], has_robot: bool
-) -> Iterator[tuple[Verdict | None, dict[str, str]]]:
-    """The most natural first. A relation draws one of its forms, so some are drawn many times."""
+    situation: Situation, landmarks: Sequence[_Landmark], has_robot: bool
+) -> Iterator[Verdict | None]:
+    """Every relation that the robot has a wording for, the most natural first."""
 
-    def with_landmarks(
-        *chosen: Callable[[Situation], Verdict | None],
-    ) -> Iterator[tuple[Verdict | None, dict[str, str]]]:
-        for name, boxes in landmarks:
-            yield from ((test(replace(situation, anchors=boxes)), {"a": name}) for test in chosen)
+    def with_each_landmark(
+        *tests: Callable[[Situation], Verdict | None],
+    ) -> Iterator[Verdict | None]:
+        for landmark in landmarks:
+            for test in tests:
+                yield _naming(test(replace(situation, anchors=landmark.boxes)), a=landmark.name)
 
-    def alone(
-        test: Callable[[Situation], Verdict | None], draws: int
-    ) -> Iterator[tuple[Verdict | None, dict[str, str]]]:
-        return ((test(situation), {}) for _ in range(draws))
+    yield from with_each_landmark(relations.resting, relations.near)
+    if has_robot:
+        for direction in STRAIGHT_DIRECTIONS:
+            yield relations.from_agent(situation, direction)
+        yield relations.closest_to_agent(situation)
+        yield relations.farthest_from_agent(situation)
+    if not np.isnan(situation.colors).any():
+        for colour in _COLOURS:
+            yield relations.coloured(situation, colour)
+        yield from relations.shades(situation)
+    yield from with_each_landmark(relations.closest)
+    yield from relations.sizes(situation)
+    yield from relations.heights(situation)
+    yield from with_each_landmark(relations.under, relations.above, relations.farthest)
+    yield relations.corner(situation)
+    yield relations.middle(situation)
+    for first, second in combinations(landmarks[:MOST_LANDMARKS_IN_PAIRS], 2):
+        flanked = replace(situation, anchors=first.boxes, second_anchors=second.boxes)
+        yield _naming(relations.between(flanked), a=first.name, b=second.name)
+    if row := relations.row_of(situation):
+        for place in range(row.countable):
+            for side in SIDES:
+                yield relations.ordinal(row, side, place)
 
-    yield from with_landmarks(relations.resting, relations.near)
-    yield from alone(relations.agent, 40 * has_robot)
-    yield from alone(relations.colour, 60 * (not np.isnan(situation.colors).any()))
-    yield from with_landmarks(relations.closest)
-    for test in (relations.size, relations.height):
-        yield from alone(test, 10)
-    yield from with_landmarks(relations.under, relations.above, relations.farthest)
-    yield from alone(relations.corner, 1)
-    yield from alone(relations.middle, 1)
-    for (first, anchors), (second, others) in combinations(landmarks[:8], 2):
-        flanked = replace(situation, anchors=anchors, second_anchors=others)
-        yield relations.between(flanked), {"a": first, "b": second}
-    yield from alone(relations.ordinal, 30)
+
+def _naming(verdict: Verdict | None, **landmarks: str) -> Verdict | None:
+    return None if verdict is None else replace(verdict, slots=verdict.slots | landmarks)

@@ -1,4 +1,4 @@
-"""GRiD-3D's eight directions around something that has a front."""
+"""GRiD-3D's eight directions around something that has a front, and a room's four views."""
 
 import math
 
@@ -17,6 +17,11 @@ DIRECTIONS = (
     "right",
     "right in front of",
 )
+STRAIGHT_DIRECTIONS = DIRECTIONS[::2]
+SIDES = ("left", "right")
+
+QUARTER_TURN = math.pi / 2
+ALL_VIEWS = (0, 1, 2, 3)  # the ways a speaker may face, in quarter turns from +x
 
 
 def off_direction(offsets: Array, front_yaw: float, direction: str) -> Array:
@@ -28,9 +33,14 @@ def off_direction(offsets: Array, front_yaw: float, direction: str) -> Array:
 
 def direction_of(offset: Array, front_yaw: float) -> str:
     """The one of `DIRECTIONS` in whose 45 degrees an offset from the thing lies."""
-    return DIRECTIONS[round((math.atan2(offset[1], offset[0]) - front_yaw) / (math.pi / 4)) % 8]
+    eighths = round((math.atan2(offset[1], offset[0]) - front_yaw) / (math.pi / 4))
+    return DIRECTIONS[eighths % len(DIRECTIONS)]
+
+
+def nearest_view(yaw: float) -> int:
+    return round(yaw / QUARTER_TURN) % len(ALL_VIEWS)
 
 
 def compass(yaw: float) -> str:
     """As in ROS, east is +x and north is +y."""
-    return ("east", "north", "west", "south")[round(yaw / (math.pi / 2)) % 4]
+    return ("east", "north", "west", "south")[nearest_view(yaw)]

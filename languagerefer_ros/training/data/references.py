@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from languagerefer_ros.scene.directions import ALL_VIEWS
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import Pose2D
-from languagerefer_ros.scene.relations import ALL_VIEWS
 from languagerefer_ros.training.data.rooms import data_file
 
 _VIEW_WORDS = re.compile(

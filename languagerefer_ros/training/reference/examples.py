@@ -12,7 +12,6 @@ from languagerefer_ros.grounding.inputs import OBJECT, ROBOT, SPEAKER, TOP_LABEL
 from languagerefer_ros.language.names import SYNONYMS, covered, related, related_to
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, UNKNOWN_LABEL
-from languagerefer_ros.scene.relations import pick
 from languagerefer_ros.scene.room_frame import footprint
 from languagerefer_ros.training.data import rooms as scans
 from languagerefer_ros.training.data.label_noise import PAPER_WEIGHTS, LabelNoise, probabilities
@@ -22,6 +21,7 @@ from languagerefer_ros.training.labeler.out_of_fold import Guesses
 from languagerefer_ros.training.reference.generator import lexicon
 from languagerefer_ros.training.reference.generator.kinds import KINDS
 from languagerefer_ros.training.reference.generator.sentences import random_pose
+from languagerefer_ros.training.sampling import pick
 
 ROWS = 20  # objects and agents in a training example
 # Sentences that can hold in a room of COCO's classes alone, whose walls and edges are unknown.

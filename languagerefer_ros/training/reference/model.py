@@ -14,7 +14,7 @@ from languagerefer_ros.grounding.inputs import OBJECT, Rooms, collate
 from languagerefer_ros.grounding.network import ReferenceModel, Scores
 from languagerefer_ros.grounding.text import TextEncoder
 from languagerefer_ros.networks.layers import MASKED, stacked
-from languagerefer_ros.scene.relations import ALL_VIEWS
+from languagerefer_ros.scene.directions import ALL_VIEWS
 from languagerefer_ros.training.data import references as sets
 from languagerefer_ros.training.data import rooms as scans
 from languagerefer_ros.training.data.label_noise import LabelNoise

@@ -21,13 +21,14 @@ from languagerefer_ros.grounding.paper import HUB_NAME, PaperNetwork, Sequences,
 from languagerefer_ros.grounding.text import FILES, distilbert_folder
 from languagerefer_ros.networks.hub import hub_folder
 from languagerefer_ros.networks.layers import stacked
+from languagerefer_ros.scene.directions import ALL_VIEWS
 from languagerefer_ros.scene.geometry import Array
-from languagerefer_ros.scene.relations import ALL_VIEWS, pick
 from languagerefer_ros.scene.room_frame import footprint
 from languagerefer_ros.training.data import references as sets
 from languagerefer_ros.training.data import rooms as scans
 from languagerefer_ros.training.data.references import Reference
 from languagerefer_ros.training.loop import Run, fit
+from languagerefer_ros.training.sampling import pick
 
 MOST_OBJECTS = 52  # of a room in training, as in ReferIt3D
 MASKED_NOUNS = 0.15

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import yaml
 
-from languagerefer_ros.scene.relations import pick
+from languagerefer_ros.training.sampling import pick
 
 _HERE = Path(__file__).parent
 PHRASINGS: dict[str, list[str]] = yaml.safe_load((_HERE / "phrasings.yaml").read_bytes())

@@ -7,9 +7,9 @@ import numpy as np
 
 from languagerefer_ros.scene.geometry import gaps
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, UNKNOWN_LABEL
-from languagerefer_ros.scene.relations import pick
 from languagerefer_ros.training.data.references import Reference
 from languagerefer_ros.training.data.rooms import Room
+from languagerefer_ros.training.sampling import pick
 
 MARGIN = 0.45  # metres between the winner and the next, surface to surface
 _VERBS = ("", "find ", "choose ", "select ")

@@ -1,30 +1,47 @@
-"""Draw a room, a class and a relation, and word what holds."""
+"""Generated sentences: draw a room, a class and a relation, and put into words what holds."""
 
 from __future__ import annotations
 
 import math
 import re
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from languagerefer_ros.language.names import SYNONYMS, covered, covers, related_to
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, UNKNOWN_LABEL, Pose2D
-from languagerefer_ros.scene.relations import Situation, Verdict, pick
 from languagerefer_ros.scene.room_frame import footprint
+from languagerefer_ros.scene.situation import Situation, Verdict
 from languagerefer_ros.training.data.references import Reference
 from languagerefer_ros.training.data.rooms import Room
 from languagerefer_ros.training.reference.generator import lexicon
 from languagerefer_ros.training.reference.generator.kinds import KINDS
 from languagerefer_ros.training.reference.generator.lexicon import phrase
+from languagerefer_ros.training.sampling import pick
 
 NOT_A_COMMAND = "not_a_command"
 _PERSONS = {
     "robot": {"me": "you", "my": "your", "i_am": "you are"},
     "speaker": {"me": "me", "my": "my", "i_am": "i am"},
 }
-_TRIES, _PATIENCE = 3000, 40
+_TRIES = 3000  # situations drawn for one sentence
+_TRIES_FOR_SEVERAL = 40  # after these, a sentence that several were to fit may fit just one
+COMMAND_SHARE, CHATTER_SHARE = 0.89, 0.11
+WITH_RIVALS_SHARE = 0.8  # need their relation, since the room has several of the class
+ONE_ANSWER_SHARE = 0.8
+MOST_THINGS = 9  # of the class that is asked for
+AGENT_SPREAD = 0.45  # from the room's middle, as a share of its size
+# A uniform draw words a class in the first way that it is below, and otherwise by its label.
+SYNONYM_BELOW, NOVEL_NAME_BELOW, ADJECTIVE_BELOW = 0.25, 0.32, 0.35
+FULL_STOP_SHARE, PUNCTUATED_SHARE = 0.25, 0.7
+_WHOLE_SENTENCE = re.compile("facing|when|looking|if |counting|starting|going")
+
+
+class _Class(NamedTuple):
+    name: str
+    rows: Array  # the room's objects that go by that name
 
 
 def generate(rooms: dict[str, Room], split: str, count: int, seed: int) -> list[Reference]:
@@ -32,20 +49,23 @@ def generate(rooms: dict[str, Room], split: str, count: int, seed: int) -> list[
     writer = _Writer(rooms, split, np.random.default_rng(seed))
     if not writer.scans:
         return []
-    total = sum(share for _, share in KINDS.values())
-    made = [
-        reference
-        for kind, (_, share) in KINDS.items()
-        for _ in range(math.ceil(0.89 * count * share / total))
-        if (reference := writer.write(kind))
+    total = sum(kind.share for kind in KINDS.values())
+    attempts = [
+        writer.noun_phrase(name)
+        for name, kind in KINDS.items()
+        for _ in range(math.ceil(COMMAND_SHARE * count * kind.share / total))
     ]
-    chatter = [writer.chatter(pick(made, writer.rng)) for _ in range(math.ceil(0.11 * count))]
-    return [writer.typed(reference) for reference in [*map(writer.commanded, made), *chatter]]
+    phrases = [reference for reference in attempts if reference]
+    chatter = [
+        writer.chatter(pick(phrases, writer.rng)) for _ in range(math.ceil(CHATTER_SHARE * count))
+    ]
+    commands = [writer.as_command(reference) for reference in phrases]
+    return [writer.punctuated(reference) for reference in [*commands, *chatter]]
 
 
 def random_pose(boxes: Array, rng: np.random.Generator) -> Pose2D:
     centre, size = footprint(boxes)
-    x, y = centre + size * rng.uniform(-0.45, 0.45, 2)
+    x, y = centre + size * rng.uniform(-AGENT_SPREAD, AGENT_SPREAD, 2)
     return Pose2D(x, y, rng.uniform(-math.pi, math.pi))
 
 
@@ -55,61 +75,66 @@ class _Writer:
         self.classes = {scan: _distinct_classes(room) for scan, room in rooms.items()}
         self.scans = [scan for scan, classes in self.classes.items() if len(classes) >= 3]
 
-    def write(self, kind: str) -> Reference | None:
-        """A noun phrase of this kind, from the first situation in which it is clear."""
+    def noun_phrase(self, kind: str) -> Reference | None:
+        """One of this kind, from the first situation that leaves no object undecided."""
         rng = self.rng
-        # Most sentences should need their relation, and have one answer.
-        rivals, single = kind != "name" and rng.random() < 0.8, rng.random() < 0.8
+        needs_rivals = kind != "name" and rng.random() < WITH_RIVALS_SHARE
+        one_answer = rng.random() < ONE_ANSWER_SHARE
         for attempt in range(_TRIES):
             scan = pick(self.scans, rng)
-            room, classes = self.rooms[scan], self.classes[scan]
-            drawn = [classes[i] for i in rng.permutation(len(classes))]
-            if rivals:
-                drawn.sort(key=lambda named: len(named[1]) == 1)
-                drawn[1:] = [drawn[i] for i in 1 + rng.permutation(len(drawn) - 1)]
-            (_, things), (_, anchors), (_, second) = drawn[:3]
-            if len(things) > 9 or len({*things, *anchors, *second}) < sum(
-                len(r) for _, r in drawn[:3]
-            ):
+            room, drawn = self.rooms[scan], self._three_classes(scan, needs_rivals)
+            things, anchors, second_anchors = (each.rows for each in drawn)
+            rows = [*things, *anchors, *second_anchors]
+            if len(things) > MOST_THINGS or len(set(rows)) < len(rows):
                 continue
-            agent = random_pose(room.boxes, rng)
             situation = Situation(
-                room.boxes[things],
-                room.colors[things],
-                room.boxes[anchors],
-                float(room.fronts[anchors[0]]),
-                room.boxes[second],
-                room.boxes,
-                agent,
-                rng,
+                things=room.boxes[things],
+                colors=room.colors[things],
+                anchors=room.boxes[anchors],
+                anchor_front=float(room.fronts[anchors[0]]),
+                second_anchors=room.boxes[second_anchors],
+                room=room.boxes,
+                agent=random_pose(room.boxes, rng),
             )
-            verdict = KINDS[kind][0](situation)
+            verdict = KINDS[kind].sample(situation, rng)
             if verdict is None or not (verdict.fits ^ verdict.fails).all():
                 continue
             fitting = verdict.fits.sum()
-            # A little patience finds rooms in which several fit, for the kinds that allow it.
-            wanted = fitting == 1 if single else fitting > (attempt < _PATIENCE)
-            if wanted and (len(things) > 1 or not rivals):
-                return self._worded(kind, scan, drawn[:3], verdict, agent)
+            if one_answer:
+                wanted = fitting == 1
+            else:
+                wanted = fitting >= (2 if attempt < _TRIES_FOR_SEVERAL else 1)
+            if wanted and (len(things) > 1 or not needs_rivals):
+                return self._worded(kind, scan, drawn, verdict, situation.agent)
         return None
 
+    def _three_classes(self, scan: str, needs_rivals: bool) -> list[_Class]:
+        """The target's, and two for landmarks."""
+        classes = self.classes[scan]
+        drawn = [classes[i] for i in self.rng.permutation(len(classes))]
+        if needs_rivals:
+            target, *others = sorted(drawn, key=lambda each: len(each.rows) == 1)
+            drawn = [target, *(others[i] for i in self.rng.permutation(len(others)))]
+        return drawn[:3]
+
     def _worded(
-        self, kind: str, scan: str, drawn: list[tuple[str, Array]], verdict: Verdict, agent: Pose2D
+        self, kind: str, scan: str, drawn: list[_Class], verdict: Verdict, agent: Pose2D
     ) -> Reference:
-        said: dict[str, str] = {}
+        said: dict[str, str] = {}  # by slot: "t" is the target, and "a" and "b" are landmarks
         renamed: dict[str, str] = {}
-        drawn = drawn[: len(re.findall("{[tab]}", lexicon.PHRASINGS[verdict.phrasing][0]))]
-        for slot, (label, rows) in zip("tab", drawn, strict=False):
+        slots_used = re.findall("{[tab]}", lexicon.PHRASINGS[verdict.phrasing][0])
+        target, *landmarks = drawn[: len(slots_used)]
+        for slot, (label, rows) in zip(("t", "a", "b"), [target, *landmarks], strict=False):
             said[slot], draw = label, self.rng.random()
-            if draw < 0.25:
+            if draw < SYNONYM_BELOW:
                 said[slot] = pick(SYNONYMS.get(label, [label]), self.rng)
-            elif draw < 0.32:
+            elif draw < NOVEL_NAME_BELOW:
                 novel = pick(lexicon.novel_names(self.split), self.rng)
                 taken = np.append(self.rooms[scan].labels, list(said.values()))
                 if not related_to(novel, taken).any():
                     said[slot] = novel
                     renamed |= dict.fromkeys(self.rooms[scan].labels[rows], novel)
-            elif draw < 0.35 and "w" not in verdict.slots and self.split == "train":
+            elif draw < ADJECTIVE_BELOW and "w" not in verdict.slots and self.split == "train":
                 said[slot] = f"{pick(lexicon.WORDS['asides'], self.rng)} {label}"
         slots = said | verdict.slots | _PERSONS.get(kind, {})
         if qualities := lexicon.WORDS["qualities"].get(slots.get("w")):
@@ -118,10 +143,10 @@ class _Writer:
             phrase(verdict.phrasing, self.split, self.rng, **slots),
             scan,
             kind,
-            targets=tuple(drawn[0][1][verdict.fits].tolist()),
+            targets=tuple(target.rows[verdict.fits].tolist()),
             views=verdict.views,
-            anchors=tuple(int(row) for _, rows in drawn[1:] for row in rows),
-            rivals=len(drawn[0][1]) - 1,
+            anchors=tuple(int(row) for landmark in landmarks for row in landmark.rows),
+            rivals=len(target.rows) - 1,
             robot=agent if kind in ("robot", "nearest") else None,
             speaker=agent if kind == "speaker" else None,
             renamed=renamed,
@@ -129,36 +154,35 @@ class _Writer:
             strict=verdict.strict,
         )
 
-    def commanded(self, reference: Reference) -> Reference:
-        if re.match(
-            "facing|when|looking|if |counting|starting|going", reference.text
-        ):  # already a whole sentence
+    def as_command(self, reference: Reference) -> Reference:
+        if _WHOLE_SENTENCE.match(reference.text):
             return reference
         return replace(reference, text=phrase("command", self.split, self.rng, np=reference.text))
 
     def chatter(self, about: Reference) -> Reference:
-        (thing, _), (anchor, _) = (pick(self.classes[about.scan], self.rng) for _ in range(2))
+        """A sentence that names things in the same room, but is no command."""
+        thing, anchor = (pick(self.classes[about.scan], self.rng).name for _ in range(2))
         described = about.text.startswith("the ") and self.rng.random() < 0.5
         slots = {"np": about.text if described else f"the {thing}", "t": thing, "a": anchor}
         text = phrase(NOT_A_COMMAND, self.split, self.rng, **slots)
         return Reference(text, about.scan, NOT_A_COMMAND, (), anchors=(), command=False)
 
-    def typed(self, reference: Reference) -> Reference:
+    def punctuated(self, reference: Reference) -> Reference:
         """With a full stop, as it is, or as a transcript without punctuation."""
         text, draw = reference.text, self.rng.random()
-        if draw < 0.25 and text[-1].isalpha():
+        if draw < FULL_STOP_SHARE and text[-1].isalpha():
             text += "."
-        elif draw > 0.7:
+        elif draw > PUNCTUATED_SHARE:
             text = re.sub(r"[,.?!]", "", text) or text
         return replace(reference, text=text)
 
 
-def _distinct_classes(room: Room) -> list[tuple[str, Array]]:
+def _distinct_classes(room: Room) -> list[_Class]:
     """Each name with the objects that it covers, unless it might also mean others."""
     names = sorted(set(room.labels) - STRUCTURE_LABELS - {UNKNOWN_LABEL, "doorframe"})
-    return [
-        (name, np.flatnonzero(rows))
-        for name in names
-        for rows in [covered(name, room.labels)]
-        if not any(covers(other, name) for other in room.labels[~rows])
-    ]
+    classes = []
+    for name in names:
+        is_covered = covered(name, room.labels)
+        if not any(covers(other, name) for other in room.labels[~is_covered]):
+            classes.append(_Class(name, np.flatnonzero(is_covered)))
+    return classes
