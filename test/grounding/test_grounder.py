@@ -26,8 +26,8 @@ from languagerefer_ros.training.evaluation import Trial, moved
 )
 def test_commands_in_a_room_labelled_from_points(grounder, labelled, text, target):
     answer = grounder.ground(labelled, text)
-    assert answer.candidates[0].object.id == target
-    assert answer.target in (None, answer.candidates[0].object)
+    assert answer.status is Status.GROUNDED
+    assert answer.target.id == target
     assert sum(candidate.probability for candidate in answer.candidates) <= 1 + 1e-6
 
 
@@ -48,8 +48,11 @@ def test_commands_in_a_room_labelled_from_points(grounder, labelled, text, targe
 def test_statuses(grounder, labelled, text, status):
     answer = grounder.ground(labelled, text)
     assert answer.status == status
-    assert (answer.target is not None) == (status == "grounded")
     assert answer.message
+    if status == "grounded":
+        assert answer.target.id == "bed"
+    else:
+        assert answer.target is None
 
 
 def test_the_reply_names_what_is_missing_and_offers_what_is_there(grounder, labelled):
