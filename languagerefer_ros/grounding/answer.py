@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, field
 from enum import Enum
 
+from languagerefer_ros.scene.destinations import Destination, NearObject
+from languagerefer_ros.scene.lessons import Lesson
 from languagerefer_ros.scene.objects import SceneObject
 
 
@@ -53,10 +55,21 @@ class Answer:
     halts: bool = False  # the running drive must end, even if no new one starts
     is_follow_up: bool = False  # the sentence leaned on the one before: "the other one"
     offered: tuple[SceneObject, ...] = ()  # the options that the question names, in its order
+    unseen: tuple[str, ...] = ()  # the things named that no label resembles: "guitar"
+    stops: tuple[Destination, ...] = ()  # where it is more than the best candidate
+    lesson: Lesson | None = None  # for whoever keeps the scene
 
     @property
     def target(self) -> SceneObject | None:
-        return self.candidates[0].object if self.status is Status.GROUNDED else None
+        is_grounded = self.status is Status.GROUNDED and bool(self.candidates)
+        return self.candidates[0].object if is_grounded else None
+
+    @property
+    def route(self) -> tuple[Destination, ...]:
+        """Where the robot is to go, in order. Empty unless the answer is grounded."""
+        if self.status is not Status.GROUNDED:
+            return ()
+        return self.stops or tuple(NearObject.of(c.object) for c in self.candidates[:1])
 
     @property
     def confidence(self) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 from languagerefer_ros.dialogue.dialogue import Dialogue
 from languagerefer_ros.grounding.grounder import Grounder
 from languagerefer_ros.scene.objects import Scene
-from languagerefer_ros.scene.relations import pick
+from languagerefer_ros.training.sampling import pick
 
 MOST_QUESTIONS = 2
 
