@@ -1,5 +1,6 @@
 """Stamps, frames and poses. rclpy's and rosbags' messages have the same fields, so both serve."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,8 @@ from scipy.spatial.transform import Rotation
 
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.scene.geometry import Array
+
+_LEAST_NORM = 1e-6  # of a quaternion that has been set
 
 
 def seconds(stamp: Any) -> float:
@@ -35,8 +38,13 @@ def rigid_motion(position: Any, orientation: Any, *, may_be_unset: bool = False)
         raise InputError("its position or quaternion is not finite")
     motion = np.eye(4)
     motion[:3, 3] = xyz(position)
-    if np.linalg.norm(quaternion) > 1e-6:
+    if np.linalg.norm(quaternion) > _LEAST_NORM:
         motion[:3, :3] = Rotation.from_quat(quaternion).as_matrix()
     elif not may_be_unset:
         raise InputError("its quaternion is all zero")
     return motion
+
+
+def tilt_of(motion: Array) -> float:
+    """Radians between a frame's z axis and its parent's."""
+    return math.acos(np.clip(motion[2, 2], -1, 1))

@@ -14,6 +14,13 @@ from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.measurements import Detection
 
 _NUMBER = re.compile(r"-?\d{1,18}(\.0*)?")
+MOST_PROBLEMS = 3  # that are reported of one message
+LEAST_LENGTH = 0.005  # metres
+LEAST_PERCENTAGE = 1.5  # a best score above this is in per cent
+# depthai-ros gives a 2D box in pixels, at z = 0 and with this depth, and the position in `results`.
+_FLAT = 0.0101
+_LEAST_PIXELS = 20.0  # as metres, no flat thing in a room is so wide
+_ELSEWHERE = 1.0  # metres between a box and its result's position
 
 
 def read_detections(message: Any, class_names: Sequence[str]) -> tuple[list[Detection], list[str]]:
@@ -24,6 +31,8 @@ def read_detections(message: Any, class_names: Sequence[str]) -> tuple[list[Dete
     else:
         entries = [(found.id.strip(), found.bbox, found.results) for found in message.detections]
     refuse_above(MAX_OBJECTS, len(entries), "boxes")
+    if entries and all(_is_flat(box) for _, box, _ in entries):
+        _refuse_pixels(entries)
     detections, problems = [], []
     for number, (name, box, results) in enumerate(entries):
         pose, size = np.eye(4), None
@@ -35,7 +44,7 @@ def read_detections(message: Any, class_names: Sequence[str]) -> tuple[list[Dete
         scores, unnamed = read_scores(results, class_names)
         problems += unnamed
         detections.append(Detection(read_id(name), pose, size, scores))
-    return detections, list(dict.fromkeys(problems))[:3]
+    return detections, list(dict.fromkeys(problems))[:MOST_PROBLEMS]
 
 
 def read_id(name: str) -> str:
@@ -53,7 +62,9 @@ def read_scores(results: Any, class_names: Sequence[str]) -> tuple[dict[str, flo
             problems.append(
                 f"The parameter class_names has no name for class {hypothesis.class_id}."
             )
-        elif label and 0 <= hypothesis.score < math.inf:
+        elif not 0 <= hypothesis.score < math.inf:
+            problems.append(f"The label {label} is left out: its score is {hypothesis.score}.")
+        elif label:
             scores[label] = max(scores.get(label, 0.0), hypothesis.score)
     return _as_probabilities(scores), problems
 
@@ -63,7 +74,29 @@ def _size(box: Any) -> Array:
     # One extent may be zero: a picture is flat.
     if not np.isfinite(size).all() or size.min() < 0 or np.count_nonzero(size) < 2:
         raise InputError(f"its size {size.tolist()} is not positive")
+    if size.max() < LEAST_LENGTH:
+        raise InputError(f"it is {size.max():.2g} m long. Check the units, which must be metres")
     return size
+
+
+def _is_flat(box: Any) -> bool:
+    return bool(box.center.position.z == 0 and box.size.z <= _FLAT)
+
+
+def _refuse_pixels(entries: Sequence[tuple[str, Any, Any]]) -> None:
+    for _, box, results in entries:
+        positions = [
+            xyz(result.pose.pose.position) for result in results if hasattr(result, "pose")
+        ]
+        is_elsewhere = any(
+            any(position) and math.dist(position, xyz(box.center.position)) > _ELSEWHERE
+            for position in positions
+        )
+        if is_elsewhere or min(box.size.x, box.size.y) >= _LEAST_PIXELS:
+            raise InputError(
+                "The boxes seem to be in pixels, as an OAK camera's spatial detections are, and"
+                " must be in metres. Use its colour and depth images instead, with camera:=true."
+            )
 
 
 def _label(class_id: str, class_names: Sequence[str]) -> str | None:
@@ -78,5 +111,5 @@ def _as_probabilities(scores: dict[str, float]) -> dict[str, float]:
     best = max(scores.values(), default=0.0)
     if best == 0:
         return dict.fromkeys(scores, 1 / max(len(scores), 1))
-    total = max(sum(scores.values()), 100.0 if best > 1.5 else 1.0)
+    total = max(sum(scores.values()), 100.0 if best > LEAST_PERCENTAGE else 1.0)
     return {label: score / total for label, score in scores.items() if score > 0}

@@ -22,7 +22,10 @@ HISTORY = 30.0  # seconds
 MAX_SAMPLES = 10_000
 OTHER_CLOCK = 86_400.0  # stamps this far apart do not come from one clock
 MAX_POSE_AGE = 3.0  # seconds; an older pose no longer says where the robot is
+LATE = 1.0  # seconds behind the newest stamp, from which a sample may mean that time went back
+LATE_RUN = 3  # such samples in a row show that it did
 _SAME_TIME = 1e-5
+_REFUSALS_KEPT = 20
 
 
 class TransformError(InputError):
@@ -47,23 +50,29 @@ class _Link:
     def add(self, sample: _Sample) -> None:
         # A stray late sample joins the history. A run of them means that time itself went back,
         # as when a bag loops.
-        late = bool(self.samples) and sample.stamp < self.samples[-1].stamp - 1.0
-        running = late and (
-            not self.behind or 0 < sample.stamp - self.behind[-1].stamp < 1.0 + _SAME_TIME
-        )
-        self.behind = [*self.behind, sample] if running else [sample] * late
-        if len(self.behind) >= 3:
+        if not self.samples or sample.stamp >= self.samples[-1].stamp - LATE:
+            self.behind = []
+        elif self.behind and 0 < sample.stamp - self.behind[-1].stamp < LATE + _SAME_TIME:
+            self.behind.append(sample)
+        else:
+            self.behind = [sample]
+        if len(self.behind) >= LATE_RUN:
             self.samples, self.behind = self.behind, []
             return
         index = self._index(sample.stamp)
-        same = index < len(self.samples) and self.samples[index].stamp <= sample.stamp + _SAME_TIME
-        self.samples[index : index + same] = [sample]
+        if self._is_at(index, sample.stamp):
+            self.samples[index] = sample
+        else:
+            self.samples.insert(index, sample)
         # One sample from before the history stays, for a link that is seldom published.
         old = max(self._index(sample.stamp - HISTORY) - 1, len(self.samples) - MAX_SAMPLES)
         del self.samples[: max(old, 0)]
 
     def _index(self, stamp: float) -> int:
         return bisect.bisect_left(self.samples, stamp - _SAME_TIME, key=lambda sample: sample.stamp)
+
+    def _is_at(self, index: int, stamp: float) -> bool:
+        return index < len(self.samples) and self.samples[index].stamp <= stamp + _SAME_TIME
 
     def parent(self, stamp: float | None) -> str:
         index = -1 if stamp is None else max(self._index(stamp + 2 * _SAME_TIME) - 1, 0)
@@ -73,7 +82,7 @@ class _Link:
         if self.static or stamp is None:
             return self.samples[-1].motion
         index = self._index(stamp)
-        if index < len(self.samples) and self.samples[index].stamp <= stamp + _SAME_TIME:
+        if self._is_at(index, stamp):
             return self.samples[index].motion
         if not 0 < index < len(self.samples):
             return None
@@ -102,10 +111,11 @@ class TransformBuffer:
             try:
                 if not parent or not child or parent == child:
                     raise InputError("it does not join two frames")
-                refuse_above(MAX_FRAMES, len(self._links) + (child not in self._links), "frames")
+                if child not in self._links:
+                    refuse_above(MAX_FRAMES, len(self._links) + 1, "frames")
                 motion = rigid_motion(stamped.transform.translation, stamped.transform.rotation)
             except InputError as error:
-                self._refused = dict(list(self._refused.items())[-20:])
+                self._refused = dict(list(self._refused.items())[-_REFUSALS_KEPT:])
                 self._refused[child] = (
                     f"The transform from {child} to {parent} was refused: {error}."
                 )
@@ -130,6 +140,11 @@ class TransformBuffer:
             ):
                 chain.append(parent)
         return chain
+
+    def descendants(self, frame: str) -> list[str]:
+        """The frame's children, their children, and so on."""
+        with self._lock:
+            return [child for child in self._links if frame in self.ancestry(child)[1:]]
 
     def lookup(self, target: str, source: str, stamp: float | None = None) -> Array:
         """What takes points of `source` into `target`. No stamp, or zero, is the latest."""

@@ -22,6 +22,9 @@ from languagerefer_ros.errors import InputError
 from languagerefer_ros.files.parameter_names import check_file
 from languagerefer_ros.nodes.subscriptions import Follower
 from languagerefer_ros.parameters import Parameters, allowed, from_values
+from languagerefer_ros.pipeline.repeats import Repeats
+
+FOLLOW_EVERY, DIAGNOSE_EVERY, SPIN_WAIT = 0.1, 1.0, 0.1  # seconds
 
 Settings = TypeVar("Settings", bound=Parameters)
 
@@ -33,10 +36,10 @@ class BaseNode(Node, Generic[Settings]):
         self._followers: list[Follower] = []
         self._spinner = SingleThreadedExecutor()
         self._spinner.add_node(self)
-        self._reported = ""
+        self._repeats = Repeats(time.monotonic)
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
-        self.every(0.1, self._follow_publishers)
-        self.every(1.0, self._diagnose)
+        self.every(FOLLOW_EVERY, self._follow_publishers)
+        self.every(DIAGNOSE_EVERY, self._diagnose)
 
     def _declared(self, kind: type[Settings]) -> Settings:
         for option, path in itertools.pairwise(sys.argv):
@@ -75,7 +78,7 @@ class BaseNode(Node, Generic[Settings]):
             try:
                 callback(message)
             except InputError as error:
-                self.get_logger().warning(str(error), throttle_duration_sec=5.0)
+                self.report(str(error))
 
         self._followers.append(Follower(self, kind, topic, receive, depth, events=events))
 
@@ -113,10 +116,8 @@ class BaseNode(Node, Generic[Settings]):
 
     def report(self, problem: str) -> None:
         """Log a problem when it is new, and not again for each new number in it."""
-        gist = "".join(letter for letter in problem if not letter.isdigit())
-        if gist and gist != self._reported:
+        if self._repeats.is_new(problem):
             self.get_logger().warning(problem)
-        self._reported = gist
 
     def run(self, stopping: threading.Event) -> None:
         try:
@@ -129,7 +130,7 @@ class BaseNode(Node, Generic[Settings]):
         deadline = time.monotonic() + timeout
         while not done() and time.monotonic() < deadline:
             try:
-                self._spinner.spin_once(0.1)
+                self._spinner.spin_once(SPIN_WAIT)
             except UnicodeDecodeError as error:  # rclpy raises it, for a string from a C++ node
                 self.get_logger().warning(f"A message or request is not in UTF-8: {error}")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -12,109 +12,200 @@ import numpy as np
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.memory.sighting import LEAST_POINTS, Box, by_instance
 from languagerefer_ros.messages import images, plain
-from languagerefer_ros.messages.basics import seconds
+from languagerefer_ros.messages.basics import frame_name, seconds
 from languagerefer_ros.messages.boxes import read_id, read_scores
+from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import SegmentParameters
+from languagerefer_ros.pipeline.camera_frames import are_one_lens, optical_frame
+from languagerefer_ros.pipeline.image_history import DURATION, ImageHistory, Subsampled
+from languagerefer_ros.pipeline.plausibility import refuse_depth_units
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import SceneObject
+from languagerefer_ros.vision.class_images import Numbering, split_classes
+from languagerefer_ros.vision.letterbox import without_padding
 from languagerefer_ros.vision.masks import back_projected, resized, trimmed
 
 INPUTS = ("depth", "camera_info", "instances", "detections_2d", "color")
-KEPT = 60  # messages of each kind: a segmenter may be two seconds behind its camera
-PARTNER_WAIT = 0.5  # seconds
-MOST_PIXELS = 100_000  # more add nothing to a label
+KEPT = 60  # instance images, and messages of labels
+PARTNER_WAIT = 0.5  # seconds that an instance image waits for the rest of its frame
+_USE_ALIGNED = (
+    "Use depth that is aligned to the colour camera (RealSense: align_depth.enable:=true),"
+    " and give the masks their picture's header."
+)
+
+Scores = dict[str, dict[str, float]]  # the labels' probabilities, by instance number
 
 
 class Segmentation:
-    def __init__(self, parameters: SegmentParameters) -> None:
-        self._parameters = parameters
-        self._kept: dict[str, deque[Any]] = {name: deque(maxlen=KEPT) for name in INPUTS}
+    def __init__(
+        self, parameters: SegmentParameters, transforms: TransformBuffer | None = None
+    ) -> None:
+        """`transforms` tells which frames belong to one camera."""
+        self._parameters, self._transforms = parameters, transforms or TransformBuffer()
+        self._depths, self._colors = (
+            ImageHistory(images.read_depth),
+            ImageHistory(images.read_color),
+        )
+        self._info: Any | None = None
+        self._labels: deque[Any] = deque(maxlen=KEPT)
         self._waiting: deque[tuple[Any, float]] = deque(maxlen=KEPT)  # instance images
+        self._numbering = Numbering()
         self._started = math.inf
-        self.problem = "No instance image has come yet, on `instances`."
+        self._problems = ["No instance image has come yet, on `instances`."]
 
     @property
     def has_heard(self) -> bool:
         return self._started < math.inf
 
+    @property
+    def problem(self) -> str:
+        """Why the last frame was refused, or what had to be left out of it."""
+        return " ".join(self._problems)
+
     def add(self, name: str, message: Any, now: float) -> None:
+        """`name` is one of INPUTS."""
         if name == "instances":
+            if not self.has_heard:
+                self._started, self._problems = now, []
             self._waiting.append((message, now))
-            self.problem = self.problem if self.has_heard else ""
-            self._started = min(self._started, now)
+        elif name == "depth":
+            self._depths.add(message, now)
+        elif name == "color":
+            self._colors.add(message, now)
+        elif name == "camera_info":
+            self._info = message
         else:
-            self._kept[name].append(message)
+            self._labels.append(message)
 
     def take(self, now: float) -> tuple[plain.Plain, plain.Plain] | None:
         """The cloud and the detections of the newest instance image that is ready."""
         for index, (instances, arrived) in reversed(list(enumerate(self._waiting))):
-            partners = {name: self._partner(name, instances) for name in INPUTS}
-            # At first, it is not known whether labels and colour come at all.
-            awaited = [n for n in INPUTS if self._kept[n] or now < self._started + PARTNER_WAIT]
-            awaited = [name for name in (*awaited, "depth") if name != "instances"]
-            if now - arrived < PARTNER_WAIT and any(partners[name] is None for name in awaited):
+            if now - arrived < PARTNER_WAIT and not self._is_complete(instances, now):
                 continue
             for _ in range(index + 1):
                 self._waiting.popleft()
+            self._problems = []
             try:
-                self.problem = ""
-                return self._segmented(instances, partners)
+                return self._segmented(instances)
             except InputError as error:
-                self.problem = str(error)
+                self._problems = [str(error)]
                 break
         return None
 
-    def _partner(self, name: str, instances: Any) -> Any | None:
-        kept = self._kept[name]
-        if name == "camera_info" or not kept:
-            return kept[-1] if kept else None
-
-        def apart(message: Any) -> float:
-            return abs(seconds(message.header.stamp) - seconds(instances.header.stamp))
-
-        # Another frame's labels would go by other numbers.
-        tolerance = 0.0 if name == "detections_2d" else self._parameters.stamp_tolerance
-        nearest = min(reversed(kept), key=apart)
-        return nearest if apart(nearest) <= tolerance else None
-
-    def _segmented(
-        self, instances: Any, partners: dict[str, Any]
-    ) -> tuple[plain.Plain, plain.Plain]:
-        for name in ("depth", "camera_info"):
-            if partners[name] is None:
-                cause = "has the instance image's stamp" if self._kept[name] else "has come"
-                raise InputError(f"Nothing on `{name}` {cause}.")
-        whole = images.read_depth(partners["depth"])
-        stride = math.ceil(math.sqrt(whole.size / MOST_PIXELS))
-        depth = whole[::stride, ::stride]
-        depth = np.where(depth <= self._parameters.max_depth, depth, 0)
-        if whole.any() and not depth.any():
-            raise InputError(
-                f"All depth is past max_depth: the nearest is {whole[whole > 0].min():g} m."
-                " 32FC1 must be in metres, and 16UC1 in millimetres."
-            )
-        masks = resized(images.read_instances(instances), whole.shape, "instance")
-        intrinsics = images.read_intrinsics(partners["camera_info"], whole.shape) / stride
-        numbers, seen = trimmed(masks[::stride, ::stride], depth), depth > 0
-        xyz, rgb = back_projected(depth, intrinsics)[seen], None
-        if partners["color"] is not None:
-            color = resized(images.read_color(partners["color"]), whole.shape, "colour")
-            rgb = color[::stride, ::stride][seen]
-        labels = partners["detections_2d"].detections if partners["detections_2d"] else ()
-        header = partners["depth"].header
+    def _is_complete(self, instances: Any, now: float) -> bool:
+        stamp, tolerance = seconds(instances.header.stamp), self._parameters.stamp_tolerance
+        # At first, it is not known whether labels and colour come at all.
+        is_early = now < self._started + PARTNER_WAIT
         return (
-            plain.cloud(xyz, rgb, numbers[seen], header),
-            plain.detections(self._boxes(xyz, numbers[seen], labels), header),
+            self._info is not None
+            and self._depths.has(stamp, tolerance)
+            and (self._colors.has(stamp, tolerance) or not (self._colors or is_early))
+            and (self._labels_at(stamp) is not None or not (self._labels or is_early))
         )
 
-    def _boxes(self, xyz: Array, numbers: Array, labels: Iterable[Any]) -> list[SceneObject]:
-        scores, names = {}, self._parameters.class_names
-        for place, found in enumerate(labels, 1):
-            scores[read_id(found.id) or str(place)], problems = read_scores(found.results, names)
-            self.problem = problems[0] if problems else self.problem
-        return [
-            SceneObject(name, tuple(box.center), tuple(box.size), label_scores=scores.get(name))
-            for name, points in by_instance(xyz, np.where(numbers > 0, numbers, -1)).items()
-            if len(points) >= LEAST_POINTS
-            for box in [Box.around(points, 0.0)]
-        ]
+    def _segmented(self, instances: Any) -> tuple[plain.Plain, plain.Plain]:
+        stamp = seconds(instances.header.stamp)
+        header, image = self._image(self._depths, "depth", stamp)
+        if self._info is None:
+            raise InputError("Nothing on `camera_info` has come.")
+        self._refuse_other_view(instances.header, "masks", header, image)
+        masks = without_padding(images.read_instances(instances), image.shape)
+        masks = resized(masks, image.shape, "instance")[:: image.stride, :: image.stride]
+        refuse_depth_units(image.pixels, masks, self._parameters.max_depth)
+        depth = np.where(image.pixels <= self._parameters.max_depth, image.pixels, 0)
+        xyz = back_projected(depth, images.read_intrinsics(self._info, image.shape) / image.stride)
+        scores = self._scores(stamp, masks)
+        if self._numbering.may_be_classes:
+            masks, originals = split_classes(masks, xyz)
+            scores |= {str(new): scores.get(str(old), {}) for new, old in originals.items()}
+        seen = depth > 0
+        points, numbers = xyz[seen], trimmed(masks, depth)[seen]
+        color = self._color(stamp, header, image)
+        frame = optical_frame(self._transforms, frame_name(header.frame_id))
+        header = plain.Plain("std_msgs/Header", stamp=header.stamp, frame_id=frame)
+        return (
+            plain.cloud(points, None if color is None else color[seen], numbers, header),
+            plain.detections(_boxes(points, numbers, scores), header),
+        )
+
+    def _image(self, history: ImageHistory, name: str, stamp: float) -> tuple[Any, Subsampled]:
+        if not history:
+            raise InputError(f"Nothing on `{name}` has come.")
+        if not history.has(stamp, self._parameters.stamp_tolerance):
+            raise InputError(
+                f"Nothing on `{name}` has the instance image's stamp: the nearest is"
+                f" {history.offset(stamp):.2f} s off. Masks must carry their picture's stamp,"
+                f" and come within {DURATION:g} s."
+            )
+        return history.read(stamp)
+
+    def _refuse_other_view(
+        self, header: Any, what: str, depth_header: Any, depth: Subsampled
+    ) -> None:
+        """An image without a frame_id is taken to be of the camera that camera_info describes."""
+        info: Any = self._info
+        frame = frame_name(header.frame_id) or frame_name(info.header.frame_id)
+        depth_frame = frame_name(depth_header.frame_id)
+        if not frame or not depth_frame or frame == depth_frame:
+            return
+        # A simulator may put two cameras with different lenses in one place.
+        is_described = depth.shape == (info.height, info.width)
+        if not (is_described and are_one_lens(self._transforms, frame, depth_frame)):
+            raise InputError(
+                f"Depth (frame {depth_frame}) is not aligned to the {what} (frame {frame})."
+                f" {_USE_ALIGNED}"
+            )
+
+    def _color(self, stamp: float, depth_header: Any, depth: Subsampled) -> Array | None:
+        """Colour is optional, so a fault in it does not cost the frame."""
+        if not self._colors:
+            return None
+        try:
+            header, color = self._image(self._colors, "color", stamp)
+            self._refuse_other_view(header, "colour image", depth_header, depth)
+            return resized(color.pixels, depth.pixels.shape, "colour")
+        except InputError as error:
+            self._problems.append(f"Colour is left out. {error}")
+            return None
+
+    def _labels_at(self, stamp: float) -> Any | None:
+        """Only the very stamp will do: another frame's labels would go by other numbers."""
+        return next((m for m in reversed(self._labels) if seconds(m.header.stamp) == stamp), None)
+
+    def _scores(self, stamp: float, masks: Array) -> Scores:
+        message = self._labels_at(stamp)
+        if message is None:
+            if self._labels and masks.any():
+                self._problems.append(
+                    "Labels are left out: nothing on `detections_2d` came with the instance image"
+                    " and with exactly its stamp."
+                )
+            return {}
+        scores, problems = Scores(), []
+        for place, found in enumerate(message.detections, 1):
+            number = read_id(found.id) or str(place)
+            scores[number], noticed = read_scores(found.results, self._parameters.class_names)
+            problems += noticed
+        self._problems += problems[:1]
+        shown = {str(number) for number in np.unique(masks) if number > 0}
+        # A label alone without a mask is no fault: other masks may cover its own.
+        if (strays := scores.keys() - shown) and (unlabelled := shown - scores.keys()):
+            self._problems.append(
+                f"Labels are left out: `detections_2d` has the id {min(strays)}, and the instance"
+                f" image has the number {min(unlabelled)}. Each id must be its mask's number."
+            )
+        self._numbering.observe(
+            {number: max(names, key=names.__getitem__) for number, names in scores.items() if names}
+        )
+        return scores
+
+
+def _boxes(
+    points: Array, numbers: Array, scores: Mapping[str, Mapping[str, float]]
+) -> list[SceneObject]:
+    boxes = []
+    for name, own in by_instance(points, np.where(numbers > 0, numbers, -1)).items():
+        if len(own) >= LEAST_POINTS:
+            box, labels = Box.around(own, 0.0), scores.get(name) or None
+            boxes.append(SceneObject(name, tuple(box.center), tuple(box.size), label_scores=labels))
+    return boxes

@@ -18,6 +18,45 @@ from languagerefer_ros.scene.geometry import Array
 RATE = 16_000
 SOUND_SERVER_CHANNELS = 32  # a device that offers so many is no hardware
 SILENT_DEVICE = 5.0  # seconds without a sample, after which a microphone is taken to be gone
+FILE_BLOCK = 1 << 20  # samples that are read at once
+OPPOSED = -0.3  # a correlation below this means that a channel is wired the other way round
+UNUSED = 0.001  # of the strongest channel's power; a weaker channel has no microphone
+TOO_QUIET = 0.003  # of full scale (-50 dB), at a recording's peak
+TOO_SHORT = 0.25  # seconds
+
+
+class Downmix:
+    """Several channels as one. A plain mean would cancel two of opposite polarity."""
+
+    def __init__(self, channels: int) -> None:
+        self._products = np.zeros((channels, channels))  # summed over all samples so far
+
+    def __call__(self, block: Array) -> Array:
+        """From samples x channels."""
+        block = np.nan_to_num(block, posinf=0, neginf=0)
+        if not len(block):
+            return block[:, 0]
+        centred = block.astype(np.float64) - block.mean(axis=0)
+        self._products += centred.T @ centred
+        powers = self._products.diagonal()
+        strongest = powers.argmax()
+        is_opposed = self._products[strongest] < OPPOSED * np.sqrt(powers * powers[strongest])
+        used = np.flatnonzero(powers >= UNUSED * powers[strongest])
+        signs = np.where(is_opposed[used], -1, 1)
+        # The first channel keeps its sign, whichever is the strongest at the moment.
+        return block[:, used] @ (signs * signs[0] / len(used)).astype(np.float32)
+
+
+def why_no_words(samples: Array) -> str:
+    """The likely cause, for a recording in which no speech was found."""
+    seconds, peak = len(samples) / RATE, np.abs(samples).max(initial=0)
+    if seconds < TOO_SHORT:
+        return f"it is only {seconds:.2f} s long"
+    if peak == 0:
+        return "it is silent. Was the microphone muted?"
+    if peak < TOO_QUIET:
+        return f"it is too quiet: its peak is at {20 * np.log10(peak):.0f} dB. Raise the gain"
+    return "it has sound, but no English speech was recognised"
 
 
 def read_audio(path: Path) -> Array:
@@ -27,9 +66,9 @@ def read_audio(path: Path) -> Array:
     try:
         with soundfile.SoundFile(path) as file:
             refuse_above(MAX_AUDIO_SECONDS, file.frames // file.samplerate, f"seconds in {path}")
-            blocks = file.blocks(1 << 20, dtype="float32", always_2d=True)
-            mono = np.concatenate([np.zeros(0, np.float32), *(b.mean(axis=1) for b in blocks)])
-            return soxr.resample(np.nan_to_num(mono), file.samplerate, RATE)
+            blocks = file.blocks(FILE_BLOCK, dtype="float32", always_2d=True)
+            mono = np.concatenate([np.zeros(0, np.float32), *map(Downmix(file.channels), blocks)])
+            return soxr.resample(mono, file.samplerate, RATE)
     except soundfile.LibsndfileError as error:
         raise InputError(f"{path} is not WAV, FLAC, Ogg or MP3: {error.error_string}") from None
 
@@ -57,7 +96,7 @@ class Microphone:
                 device=device,
                 channels=channels,
                 dtype="float32",
-                callback=lambda block, *_: self._blocks.put(block.mean(axis=1)),
+                callback=lambda block, *_: self._blocks.put(block.copy()),
             )
             self._stream.start()
         except (devices.PortAudioError, ValueError) as error:
@@ -68,15 +107,25 @@ class Microphone:
                 f"There is no {wanted} ({error}). The input devices are: {listed}."
             ) from None
         self.name, self._last = str(info["name"]), time.monotonic()
+        self._last_sound, self._downmix = self._last, Downmix(channels)
         self._resampler = soxr.ResampleStream(self._stream.samplerate, RATE, 1)
+
+    @property
+    def problem(self) -> str:
+        """Even a quiet room gives noise, so nothing but zeros is a fault."""
+        if self._last - self._last_sound > SILENT_DEVICE:
+            return f"The microphone {self.name} gives only silence. Is it muted?"
+        return ""
 
     def read(self) -> Array:
         """What has come since the last call."""
-        blocks = [self._blocks.get() for _ in range(self._blocks.qsize())]
+        blocks = [self._downmix(self._blocks.get()) for _ in range(self._blocks.qsize())]
         if blocks:
             self._last = time.monotonic()
         elif time.monotonic() > self._last + SILENT_DEVICE:
             raise InputError(f"The microphone {self.name} has stopped. Is it plugged in?")
+        if any(block.any() for block in blocks):
+            self._last_sound = self._last
         return self._resampler.resample_chunk(np.concatenate([np.zeros(0, np.float32), *blocks]))
 
     def close(self) -> None:
