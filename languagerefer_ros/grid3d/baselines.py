@@ -24,7 +24,10 @@ from languagerefer_ros.networks.layers import stacked
 from languagerefer_ros.networks.weights import choose_device
 from languagerefer_ros.scene.geometry import Array
 
-BATCH, AN_IMAGE = 64, 4  # questions; those of one image share its pass through the stem
+BATCH = 64  # questions
+QUESTIONS_PER_IMAGE = 4  # in a batch, where they share the image's pass through the stem
+MAX_GRADIENT_NORM = 8.0
+TRAIN_SCENES_PER_HELD_OUT = 8
 
 
 class Blind(nn.Module):
@@ -36,10 +39,12 @@ class Blind(nn.Module):
         self.reader = nn.GRU(width, width, batch_first=True)
 
     def forward(self, features: Tensor, images: Tensor, tokens: Tensor) -> Tensor:
-        return self.head(self.reader(self.words(tokens))[0].amax(1))
+        states, _ = self.reader(self.words(tokens))  # (questions, tokens, width)
+        return self.head(states.amax(dim=1))
 
 
-MODELS = {"film": (FiLM, 3e-4), "mac": (MAC, 1e-4), "blind": (Blind, 1e-3)}  # and Adam's rate
+MODELS = {"film": FiLM, "mac": MAC, "blind": Blind}
+LEARNING_RATES = {"film": 3e-4, "mac": 1e-4, "blind": 1e-3}
 
 
 @dataclass(frozen=True)
@@ -64,44 +69,49 @@ class History:
 
 def train_baseline(data: DataSet, setting: Setting, output: Path, device_name: str) -> History:
     """A run that has already finished in `output` is read, and not repeated."""
-    tasks = "+".join(task.split("_")[0] for task in setting.tasks) or "all"
+    tasks = "+".join(short_name(task) for task in setting.tasks) or "all"
     record = output / f"{setting.model}-{tasks}-{setting.seed}.json"
     described = json.loads(json.dumps(asdict(setting) | {"data": str(data.folder.resolve())}))
-    if record.exists() and (stored := json.loads(record.read_bytes())).pop("setting") == described:
-        return History(setting, **stored)
-    run = _Run(data, setting, output, choose_device(device_name))
+    if record.exists():
+        stored = json.loads(record.read_bytes())
+        if stored["setting"] == described:
+            return History(setting, stored["train"], stored["val"], stored["test"])
+    trainer = _Trainer(data, setting, output, choose_device(device_name))
     train, val = [], []
     for epoch in range(1, setting.epochs + 1):
-        train.append(run.through("train"))
-        val.append(run.through("val"))
+        train.append(trainer.epoch("train"))
+        val.append(trainer.epoch("val"))
         print(f"{record.stem}, epoch {epoch}, val: {summary(val[-1])}", flush=True)
-    history = History(setting, train, val, run.through("test"))
-    weights = {name: value.clone() for name, value in run.model.state_dict().items()}
+    history = History(setting, train, val, trainer.epoch("test"))
+    weights = {name: value.clone() for name, value in trainer.model.state_dict().items()}
     write_atomically(record.with_suffix(".safetensors"), save(weights))
     write_atomically(record, json.dumps(asdict(history) | {"setting": described}).encode())
     return history
 
 
+def short_name(task: str) -> str:
+    """`triple` for `triple_classification`."""
+    return task.split("_")[0]
+
+
 def summary(figures: dict[str, float]) -> str:
-    return ", ".join(f"{task.split('_')[0]} {value:.1f}" for task, value in figures.items())
+    return ", ".join(f"{short_name(task)} {value:.1f}" for task, value in figures.items())
 
 
-class _Run:
+class _Trainer:
     def __init__(self, data: DataSet, setting: Setting, output: Path, device: torch.device) -> None:
-        few = setting.scenes and max(1, setting.scenes // 8)
-        whole = {s: data.of(s, scenes=setting.scenes if s == "train" else few) for s in SPLITS}
-        self._samples = {
-            split: [s for s in samples if s.task in (setting.tasks or [s.task])]
-            for split, samples in whole.items()
-        }
+        held_out = max(1, setting.scenes // TRAIN_SCENES_PER_HELD_OUT) if setting.scenes else None
+        scenes = {"train": setting.scenes, "val": held_out, "test": held_out}
+        self._samples = {split: data.of(split, setting.tasks, scenes[split]) for split in SPLITS}
         if empty := [split for split, samples in self._samples.items() if not samples]:
             raise InputError(f"{data.folder} has no such questions in its {empty[0]} split")
-        every = [sample for samples in whole.values() for sample in samples]
-        self._words = {
-            w: i for i, w in enumerate(sorted({w for s in every for w in s.question}), 1)
-        }
-        self._answers = sorted({sample.answer for sample in every})
-        images = {index: data.images[index] for index in sorted({s.img_idx for s in every})}
+        # Words, answers and images come from all tasks, so that runs on different ones share them.
+        samples = [sample for split in SPLITS for sample in data.of(split, scenes=scenes[split])]
+        words = sorted({word for sample in samples for word in sample.question})
+        self._word_ids = {word: number for number, word in enumerate(words, 1)}  # 0 is padding
+        self._answers = sorted({sample.answer for sample in samples})
+        indices = sorted({sample.img_idx for sample in samples})
+        images = {index: data.images[index] for index in indices}
         self._features: dict[int, Array] = (
             dict.fromkeys(images, np.zeros(1))
             if setting.model == "blind"
@@ -109,45 +119,53 @@ class _Run:
         )
         self._device, self._rng = device, np.random.default_rng(setting.seed)
         torch.manual_seed(setting.seed)
-        (kind, rate), channels = MODELS[setting.model], len(self._features[every[0].img_idx])
-        self.model = kind(len(self._words) + 1, len(self._answers), channels, setting.width).to(
-            device
-        )
-        self._optimizer = torch.optim.Adam(self.model.parameters(), setting.rate or rate)
+        channels = len(self._features[indices[0]])
+        model = MODELS[setting.model](len(words) + 1, len(self._answers), channels, setting.width)
+        self.model = model.to(device)
+        rate = setting.rate or LEARNING_RATES[setting.model]
+        self._optimizer = torch.optim.Adam(self.model.parameters(), rate)
 
-    def through(self, split: str) -> dict[str, float]:
-        """One pass, which learns if it is the training split."""
-        learns, asked, answers = split == "train", list[Sample](), []
-        self.model.train(learns)
-        for batch in self._batches(self._samples[split], learns):
+    def epoch(self, split: str) -> dict[str, float]:
+        """Accuracies over one pass. Only the training split changes the weights."""
+        is_training = split == "train"
+        asked: list[Sample] = []
+        answers: list[str] = []
+        self.model.train(is_training)
+        for batch in self._batches(self._samples[split], is_training):
             indices, images = np.unique([sample.img_idx for sample in batch], return_inverse=True)
             inputs = (
                 torch.from_numpy(np.stack([self._features[index] for index in indices])).float(),
                 torch.from_numpy(images),
-                stacked([np.array([self._words[word] for word in s.question]) for s in batch]),
+                stacked([np.array([self._word_ids[word] for word in s.question]) for s in batch]),
             )
-            with torch.set_grad_enabled(learns):
+            with torch.set_grad_enabled(is_training):
                 logits = self.model(*(tensor.to(self._device) for tensor in inputs))
-            if learns:
+            if is_training:
                 truth = [self._answers.index(sample.answer) for sample in batch]
                 self._optimizer.zero_grad()
                 cross_entropy(logits, torch.tensor(truth, device=self._device)).backward()
-                nn.utils.clip_grad_norm_(self.model.parameters(), 8.0)
+                nn.utils.clip_grad_norm_(self.model.parameters(), MAX_GRADIENT_NORM)
                 self._optimizer.step()
             asked += batch
             answers += [self._answers[index] for index in logits.argmax(-1).tolist()]
         return accuracies(asked, answers)
 
-    def _batches(self, samples: Sequence[Sample], shuffled: bool) -> Iterator[list[Sample]]:
-        if shuffled:
-            by_image = defaultdict(list)
-            for index in self._rng.permutation(len(samples)):
-                by_image[samples[index].img_idx].append(samples[index])
-            groups = [
-                its[i : i + AN_IMAGE]
-                for its in by_image.values()
-                for i in range(0, len(its), AN_IMAGE)
-            ]
-            samples = [s for index in self._rng.permutation(len(groups)) for s in groups[index]]
-        # Batch normalisation cannot learn from a lone question.
-        return (list(samples[i : i + BATCH]) for i in range(0, len(samples) - shuffled, BATCH))
+    def _batches(self, samples: list[Sample], is_training: bool) -> Iterator[list[Sample]]:
+        if is_training:
+            samples = self._shuffled(samples)
+        for first in range(0, len(samples), BATCH):
+            batch = samples[first : first + BATCH]
+            if len(batch) > 1 or not is_training:  # batch normalisation cannot learn from one
+                yield batch
+
+    def _shuffled(self, samples: Sequence[Sample]) -> list[Sample]:
+        """In random order, but for small groups that are about the same image."""
+        by_image = defaultdict(list)
+        for index in self._rng.permutation(len(samples)):
+            by_image[samples[index].img_idx].append(samples[index])
+        groups = [
+            questions[first : first + QUESTIONS_PER_IMAGE]
+            for questions in by_image.values()
+            for first in range(0, len(questions), QUESTIONS_PER_IMAGE)
+        ]
+        return [sample for index in self._rng.permutation(len(groups)) for sample in groups[index]]

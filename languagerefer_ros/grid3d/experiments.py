@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from languagerefer_ros.grid3d.baselines import History, Setting, train_baseline
+from languagerefer_ros.grid3d.baselines import History, Setting, short_name, train_baseline
 from languagerefer_ros.grid3d.data_set import DataSet
 from languagerefer_ros.language.questions import Task
 
@@ -20,7 +20,7 @@ TASK_SETS = {
     ALONE: (TRIPLE,),
     ALL: (),
     **{
-        f"without {left_out.split('_')[0]}": tuple(task for task in TASKS if task != left_out)
+        f"without {short_name(left_out)}": tuple(task for task in TASKS if task != left_out)
         for left_out in TASKS
         if left_out != TRIPLE
     },
@@ -61,13 +61,15 @@ def experiments(data: DataSet, setting: Setting, seeds: int, output: Path, devic
 
 
 def _plot(model: str, runs: Runs, row: Sequence[Axes]) -> None:
-    for axes, name in zip(row, (ALONE, ALL), strict=False):
-        for split in ("train", "val"):
-            _curve(axes, runs[name], split, TRIPLE, split)
+    alone, together, each_task, left_out = row
+    for split in ("train", "val"):
+        _curve(alone, runs[ALONE], split, TRIPLE, split)
+        _curve(together, runs[ALL], split, TRIPLE, split)
     for task in TASKS:
-        _curve(row[2], runs[ALL], "val", task, task.split("_")[0])
-    for name in list(TASK_SETS)[1:]:
-        _curve(row[3], runs[name], "val", TRIPLE, name)
+        _curve(each_task, runs[ALL], "val", task, short_name(task))
+    for name in TASK_SETS:
+        if name != ALONE:
+            _curve(left_out, runs[name], "val", TRIPLE, name)
     titles = (
         "triples, trained alone",
         "triples, with all tasks",

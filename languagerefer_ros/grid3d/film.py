@@ -4,20 +4,23 @@ import torch
 from torch import Tensor, nn
 
 BLOCKS = 4
+WORD_WIDTH = 200
+COORDINATES = 2  # channels that give each cell's row and column
 
 
 class FiLM(nn.Module):
     def __init__(self, words: int, answers: int, channels: int, width: int) -> None:
         """A `width` of 128 is the paper's size."""
         super().__init__()
-        hidden = width * width // 4
-        self.words = nn.Embedding(words, 200, padding_idx=0)
-        self.reader = nn.GRU(200, hidden, batch_first=True)
-        self.modulation = nn.Linear(hidden, 2 * BLOCKS * width)
+        hidden = width * width // 4  # 4,096 at the paper's size
+        pooled_width, classifier_width = 4 * width, 8 * width
+        self.words = nn.Embedding(words, WORD_WIDTH, padding_idx=0)
+        self.reader = nn.GRU(WORD_WIDTH, hidden, batch_first=True)
+        self.modulation = nn.Linear(hidden, BLOCKS * 2 * width)  # a scale and a shift
         self.stem = nn.Sequential(
-            nn.Conv2d(channels + 2, width, 3, padding=1), nn.BatchNorm2d(width), nn.ReLU()
+            nn.Conv2d(channels + COORDINATES, width, 3, padding=1), nn.BatchNorm2d(width), nn.ReLU()
         )
-        self.mixes = nn.ModuleList(nn.Conv2d(width + 2, width, 1) for _ in range(BLOCKS))
+        self.mixes = nn.ModuleList(nn.Conv2d(width + COORDINATES, width, 1) for _ in range(BLOCKS))
         self.blocks = nn.ModuleList(
             nn.Sequential(
                 nn.Conv2d(width, width, 3, padding=1), nn.BatchNorm2d(width, affine=False)
@@ -25,21 +28,30 @@ class FiLM(nn.Module):
             for _ in range(BLOCKS)
         )
         self.head = nn.Sequential(
-            *(nn.Conv2d(width + 2, 4 * width, 1), nn.BatchNorm2d(4 * width), nn.ReLU()),
-            *(nn.AdaptiveMaxPool2d(1), nn.Flatten()),
-            *(nn.Linear(4 * width, 8 * width), nn.BatchNorm1d(8 * width), nn.ReLU()),
-            nn.Linear(8 * width, answers),
+            nn.Conv2d(width + COORDINATES, pooled_width, 1),
+            nn.BatchNorm2d(pooled_width),
+            nn.ReLU(),
+            nn.AdaptiveMaxPool2d(1),
+            nn.Flatten(),
+            nn.Linear(pooled_width, classifier_width),
+            nn.BatchNorm1d(classifier_width),
+            nn.ReLU(),
+            nn.Linear(classifier_width, answers),
         )
 
     def forward(self, features: Tensor, images: Tensor, tokens: Tensor) -> Tensor:
         """Question k, as padded `tokens[k]`, is about `features[images[k]]`."""
-        states, last = self.reader(self.words(tokens))[0], (tokens > 0).sum(1) - 1
-        question = states[torch.arange(len(tokens)), last]
+        states, _ = self.reader(self.words(tokens))  # (questions, tokens, hidden)
+        last_word = torch.count_nonzero(tokens, dim=1) - 1
+        question = states[torch.arange(len(tokens)), last_word]  # (questions, hidden)
+        # For each block: (questions, scale or shift, width, 1, 1)
         modulations = self.modulation(question).unflatten(1, (BLOCKS, 2, -1, 1, 1)).unbind(1)
-        x = self.stem(_with_coordinates(features)).index_select(0, images)
+        x = self.stem(_with_coordinates(features))  # (images, width, rows, columns)
+        x = x.index_select(0, images)  # (questions, width, rows, columns)
         for mix, block, modulation in zip(self.mixes, self.blocks, modulations, strict=True):
+            scale, shift = modulation.unbind(1)
             x = mix(_with_coordinates(x)).relu()
-            x = x + (block(x) * (1 + modulation[:, 0]) + modulation[:, 1]).relu()
+            x = x + (block(x) * (1 + scale) + shift).relu()
         return self.head(_with_coordinates(x))
 
 

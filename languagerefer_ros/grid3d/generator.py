@@ -24,11 +24,14 @@ from languagerefer_ros.grid3d.renderer import Placement, Renderer
 from languagerefer_ros.scene.geometry import Array, evenly
 
 LEAST_VISIBLE = 0.5  # of each object
-POINTS, DEPTH_NOISE = 1024, 0.003
+POINTS = 1024  # of each object, at most
+DEPTH_NOISE = 0.003  # metres
+LEAST_OBJECTS, MOST_OBJECTS = 2, 5
+SPLIT_CYCLE = ("train",) * 8 + ("val", "test")  # scenes take these in turn
 
 
 def generate(folder: Path, count: int, seed: int, furniture: Path, workers: int) -> int:
-    """The number of questions."""
+    """Write `count` scenes with their questions, and return how many questions there are."""
     credits = kinds.credits(kinds.kind_pieces(furniture))
     _claim(folder, seed)
     write_atomically(folder / "CREDITS.txt", credits.encode())
@@ -39,7 +42,8 @@ def generate(folder: Path, count: int, seed: int, furniture: Path, workers: int)
             pass
     scenes: dict[str, dict[int, list[Placement]]] = {split: {} for split in SPLITS}
     for index in range(count):
-        scenes[SPLITS[max(0, index % 10 - 7)]][index] = true_scene(folder, index)
+        split = SPLIT_CYCLE[index % len(SPLIT_CYCLE)]
+        scenes[split][index] = true_scene(folder, index)
     rng = np.random.default_rng(seed)
     splits = {split: samples(scenes[split], rng) for split in SPLITS}
     write_questions(folder, splits)
@@ -64,6 +68,7 @@ def _truth_file(folder: Path, index: int) -> Path:
 
 
 def _claim(folder: Path, seed: int) -> None:
+    """Mark the folder as this seed's, unless it holds anything else."""
     marker = folder / "seed.txt"
     if marker.exists() and marker.read_text() != str(seed):
         raise InputError(f"{folder} was started with the seed {marker.read_text()}, not {seed}")
@@ -80,21 +85,23 @@ def _renderer(furniture: Path) -> Renderer:
 
 def _write_scene(folder: Path, seed: int, furniture: Path, index: int) -> None:
     rng = np.random.default_rng([seed, index])
-    count = int(rng.integers(2, 6))
+    count = int(rng.integers(LEAST_OBJECTS, MOST_OBJECTS + 1))
     while True:
         scene = placements(count, rng)
-        shown = _renderer(furniture).render(scene)
-        if shown.visible.min() >= LEAST_VISIBLE:
+        rendering = _renderer(furniture).render(scene)
+        if rendering.visible.min() >= LEAST_VISIBLE:
             break
-    rows = np.concatenate([evenly(np.flatnonzero(shown.owners == n), POINTS) for n in range(count)])
-    xyz = shown.points[rows] + rng.normal(0, DEPTH_NOISE, (len(rows), 3))
+    rows = np.concatenate(
+        [evenly(np.flatnonzero(rendering.instances == n), POINTS) for n in range(count)]
+    )
+    xyz = rendering.points[rows] + rng.normal(0, DEPTH_NOISE, (len(rows), 3))
     image, cloud = io.BytesIO(), io.BytesIO()
-    Image.fromarray(shown.image).save(image, "png", compress_level=3)
+    Image.fromarray(rendering.image).save(image, "png", compress_level=3)
     np.savez(
         cloud,
         xyz_mm=np.rint(xyz * 1000).astype(np.int16),
-        rgb=shown.image.reshape(-1, 3)[rows],
-        instance=(shown.owners[rows] + 1).astype(np.uint8),
+        rgb=rendering.image.reshape(-1, 3)[rows],
+        instance=(rendering.instances[rows] + 1).astype(np.uint8),
     )
     write_atomically(folder / f"images/{index}.png", image.getvalue())
     write_atomically(folder / f"clouds/{index}.npz", cloud.getvalue())

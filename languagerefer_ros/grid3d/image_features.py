@@ -15,7 +15,8 @@ from transformers import ResNetModel, logging
 from languagerefer_ros.networks.hub import hub_folder
 from languagerefer_ros.scene.geometry import Array
 
-SIDE, GRID = 224, 14
+SIDE, GRID = 224, 14  # pixels of the ResNet's input, and cells of its third stage
+STAGES = 3
 _MEAN, _DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)  # ImageNet's
 _BATCH = 16
 
@@ -39,12 +40,10 @@ def _extract(paths: list[Path], resnet: str, target: Path, device: torch.device)
         else hub_folder(resnet, ("config.json", "model.safetensors"))
     )
     model = ResNetModel.from_pretrained(source, use_safetensors=True)
-    network = torch.nn.Sequential(model.embedder, *model.encoder.stages[:3]).eval().to(device)
+    network = torch.nn.Sequential(model.embedder, *model.encoder.stages[:STAGES]).eval().to(device)
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft, shape = (
-        target.with_suffix(".part"),
-        (len(paths), model.config.hidden_sizes[2], GRID, GRID),
-    )
+    draft = target.with_suffix(".part")
+    shape = (len(paths), model.config.hidden_sizes[STAGES - 1], GRID, GRID)
     stored = np.lib.format.open_memmap(draft, "w+", np.float16, shape)
     for first in tqdm(range(0, len(paths), _BATCH), "reading images", disable=None):
         batch = [

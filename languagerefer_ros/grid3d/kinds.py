@@ -1,4 +1,4 @@
-"""The 28 kinds of object, each one open model with a clear front."""
+"""The 28 kinds of object, each an openly licensed 3D model with a clear front."""
 
 import math
 from dataclasses import replace
@@ -55,8 +55,10 @@ def kind_pieces(folder: Path) -> dict[str, Piece]:
 
 
 def fitted(kind: str, mesh: Mesh) -> Mesh:
+    """Turned to face +x, and scaled to fit within RADIUS and HEIGHT."""
     vertices = turned(mesh.vertices, _TURNS.get(kind, 0.0))
-    scale = min(RADIUS / np.hypot(*vertices[:, :2].T).max(), HEIGHT / vertices[:, 2].max())
+    x, y, z = vertices.T
+    scale = min(RADIUS / np.hypot(x, y).max(), HEIGHT / z.max())
     return replace(mesh, vertices=vertices * scale)
 
 

@@ -14,9 +14,9 @@ from languagerefer_ros.grid3d.kinds import KINDS
 from languagerefer_ros.grid3d.renderer import Placement
 from languagerefer_ros.language.questions import Question, Task
 from languagerefer_ros.scene.directions import DIRECTIONS, compass, direction_of
-from languagerefer_ros.scene.relations import pick
+from languagerefer_ros.training.sampling import pick
 
-QUESTIONS_A_SCENE = 445_080 / 8_000
+QUESTIONS_PER_SCENE = 445_080 / 8_000  # the paper's, as are the tasks' shares
 SHARES = {
     Task.EXISTENCE: 0.13,
     Task.ORIENTATION: 0.06,
@@ -26,6 +26,7 @@ SHARES = {
     Task.TRIPLE: 0.37,
 }
 # {t} is the thing, {a} the anchor, {p} a place such as "left of the sofa"; (x|y) is a choice.
+# {a_t} is the thing with its article.
 WORDINGS = {
     Task.EXISTENCE: (
         "(is there|do you see|can you see) {a_t}(| in the scene| in the image| anywhere)",
@@ -48,7 +49,7 @@ WORDINGS = {
     ),
     Task.TRIPLE: ("is the {t} (|located |standing ){p}", "(is there|do you see) {a_t} {p}"),
 }
-_ALSO = {"sofa": "couch", "bicycle": "bike", "bookcase": "bookshelf", "person": "human"}
+_SYNONYMS = {"sofa": "couch", "bicycle": "bike", "bookcase": "bookshelf", "person": "human"}
 
 
 def programs(scene: Sequence[Placement]) -> Iterator[tuple[Question, str]]:
@@ -56,20 +57,23 @@ def programs(scene: Sequence[Placement]) -> Iterator[tuple[Question, str]]:
     present = {item.kind for item in scene}
     for kind in KINDS:
         yield Question(Task.EXISTENCE, kind), "yes" if kind in present else "no"
-    ways = {
+    directions = {
         (thing.kind, anchor.kind): direction_of(
             np.array([thing.x - anchor.x, thing.y - anchor.y]), anchor.yaw
         )
         for thing, anchor in permutations(scene, 2)
     }
-    for (thing, name), way in ways.items():
-        yield Question(Task.RELATION, thing, name), way
+    for (thing, anchor_kind), true_direction in directions.items():
+        yield Question(Task.RELATION, thing, anchor_kind), true_direction
         for direction in DIRECTIONS:
-            yield Question(Task.TRIPLE, thing, name, direction), "yes" if direction == way else "no"
+            answer = "yes" if direction == true_direction else "no"
+            yield Question(Task.TRIPLE, thing, anchor_kind, direction), answer
     for anchor in scene:
         yield Question(Task.ORIENTATION, anchor=anchor.kind), compass(anchor.yaw)
         for direction in DIRECTIONS:
-            there = [t for (t, a), way in ways.items() if (a, way) == (anchor.kind, direction)]
+            there = [
+                item.kind for item in scene if directions.get((item.kind, anchor.kind)) == direction
+            ]
             yield Question(Task.COUNTING, "", anchor.kind, direction), str(len(there))
             if len(there) == 1:
                 yield Question(Task.LINK, "", anchor.kind, direction), there[0]
@@ -83,19 +87,20 @@ def samples(scenes: Mapping[int, Sequence[Placement]], rng: np.random.Generator)
     for index, scene in scenes.items():
         for question, answer in programs(scene):
             pools[question.task][answer].append((index, question))
-    chosen = [
-        Sample(index, worded(question, rng), answer, task.value)
-        for task, answers in pools.items()
-        for quota in [round(SHARES[task] * QUESTIONS_A_SCENE * len(scenes) / len(answers))]
-        for answer, pool in answers.items()
-        for index, question in (pool[i] for i in np.resize(rng.permutation(len(pool)), quota))
-    ]
+    chosen = []
+    for task, answers in pools.items():
+        per_answer = round(SHARES[task] * QUESTIONS_PER_SCENE * len(scenes) / len(answers))
+        for answer, pool in answers.items():
+            # resize repeats a pool that is too small.
+            for row in np.resize(rng.permutation(len(pool)), per_answer):
+                index, question = pool[row]
+                chosen.append(Sample(index, worded(question, rng), answer, task.value))
     return sorted(chosen, key=lambda sample: sample.img_idx)
 
 
 def worded(question: Question, rng: np.random.Generator) -> list[str]:
     thing, anchor = (
-        pick([name, _ALSO.get(name, name)], rng) for name in (question.thing, question.anchor)
+        pick([name, _SYNONYMS.get(name, name)], rng) for name in (question.thing, question.anchor)
     )
     place = f"{question.direction} the {anchor}"
     if question.direction in ("left", "right"):

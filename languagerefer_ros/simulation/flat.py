@@ -12,17 +12,26 @@ from languagerefer_ros.simulation import furniture as make
 START = Pose2D(6.6, 4.6, 0.0)
 LOOKOUTS = (START, Pose2D(6.8, 2.2, 0.0), Pose2D(3.0, 3.6, math.pi))  # one in each room
 _WOOD, _BLUE, _WHITE = (140, 100, 62), (52, 74, 120), (205, 205, 200)
-_SOLID = ("counter", "door", "night stand", "refrigerator", "wardrobe", "window")
+_PLAIN_BOXES = ("counter", "door", "night stand", "refrigerator", "wardrobe", "window")
+_WALL_THICKNESS = 0.1
+# Each from x0, y0 to x1, y1. The gaps at x = 5.2 are doorways.
 _WALLS = (
-    *((0, 0, 5.2, 0), (0, 7, 5.2, 7), (0, 0, 0, 7)),
-    *((5.2, 0, 5.2, 1.3), (5.2, 2.5, 5.2, 4.0), (5.2, 5.2, 5.2, 7)),
-    *((5.2, 0, 9.2, 0), (5.2, 3.4, 9.2, 3.4), (5.2, 7, 9.2, 7)),
-    *((9.2, 0, 9.2, 3.4), (9.2, 3.4, 9.2, 7)),
+    (0, 0, 5.2, 0),
+    (0, 7, 5.2, 7),
+    (0, 0, 0, 7),
+    (5.2, 0, 5.2, 1.3),
+    (5.2, 2.5, 5.2, 4.0),
+    (5.2, 5.2, 5.2, 7),
+    (5.2, 0, 9.2, 0),
+    (5.2, 3.4, 9.2, 3.4),
+    (5.2, 7, 9.2, 7),
+    (9.2, 0, 9.2, 3.4),
+    (9.2, 3.4, 9.2, 7),
 )
 
 
 def furnished_flat() -> Scene:
-    """What is no plain box has points. An id's first part is the label."""
+    """Labelled objects, with points unless they are plain boxes. An id starts with the label."""
     pieces = {
         # points, x, y, z, the way it faces in degrees, colour
         "window": (make.window(), 2.6, 6.78, 0.9, -90, (170, 182, 190)),
@@ -47,8 +56,8 @@ def furnished_flat() -> Scene:
     objects = [
         SceneObject(
             f"wall, {number}",
-            ((x0 + x1) / 2, (y0 + y1) / 2, 1.2),
-            (x1 - x0 + 0.1, y1 - y0 + 0.1, 2.4),
+            ((x0 + x1) / 2, (y0 + y1) / 2, make.WALL_HEIGHT / 2),
+            (x1 - x0 + _WALL_THICKNESS, y1 - y0 + _WALL_THICKNESS, make.WALL_HEIGHT),
             label="wall",
             color=(205, 200, 188),
         )
@@ -62,10 +71,9 @@ def furnished_flat() -> Scene:
                 name,
                 tuple(box.center),
                 tuple(box.size),
-                0.0,
-                label,
+                label=label,
                 color=color,
-                points=None if label in _SOLID else points,
+                points=None if label in _PLAIN_BOXES else points,
             )
         )
     return Scene(objects, START, floor_z=0.0)

@@ -1,6 +1,6 @@
 """Furniture made of slabs and tubes, as the points that a scan of it would have.
 
-Each piece stands on the origin and faces +x.
+Each piece stands on the origin and faces +x. Sizes are in metres.
 """
 
 import math
@@ -9,38 +9,49 @@ import numpy as np
 
 from languagerefer_ros.scene.geometry import Array, turned
 
-DENSITY = 900  # points a square metre
+DENSITY = 900  # points per square metre
+EXTRA_FACE_POINTS, EXTRA_TUBE_POINTS = 2, 10  # so that the smallest part has some
+WALL_HEIGHT = 2.4
+LEG_RADIUS, LEG_INSET = 0.02, 0.04
 
 Span = tuple[float, float]
 
 
 def _rng(*numbers: float) -> np.random.Generator:
+    """Seeded by a part's measurements, so that the same part always has the same points."""
     return np.random.default_rng([round(abs(number) * 1000) for number in numbers])
 
 
 def slab(x: Span, y: Span, z: Span, faces: str = "xXyYZ", density: float = DENSITY) -> Array:
-    """Points on a box. A small letter is an axis's lower face; a scan seldom sees the underside."""
+    """Points on the faces of a box: "x" is the face at the least x, and "X" at the greatest.
+
+    By default the underside is left out, since a scan seldom sees it.
+    """
     low, high = np.array([x, y, z]).T
     rng, parts = _rng(*x, *y, *z), []
     for face in faces:
         axis = "xyz".index(face.lower())
-        points = rng.uniform(low, high, (int(np.delete(high - low, axis).prod() * density) + 2, 3))
+        area = np.delete(high - low, axis).prod()
+        points = rng.uniform(low, high, (int(area * density) + EXTRA_FACE_POINTS, 3))
         points[:, axis] = high[axis] if face.isupper() else low[axis]
         parts.append(points)
     return np.concatenate(parts)
 
 
 def tube(radii: Span, z: Span) -> Array:
-    count = int(math.pi * sum(radii) * (z[1] - z[0]) * DENSITY * 2) + 10
+    """Points on the side of a cut cone, at twice the density. `radii` are at its bottom and top."""
+    area = math.pi * sum(radii) * (z[1] - z[0])
+    count = int(area * DENSITY * 2) + EXTRA_TUBE_POINTS
     rise, angle = _rng(*radii, *z).random((2, count))
     radius = np.interp(rise, (0, 1), radii)
-    return turned(np.column_stack([radius, 0 * rise, np.interp(rise, (0, 1), z)]), angle * math.tau)
+    profile = np.column_stack([radius, np.zeros(count), np.interp(rise, (0, 1), z)])
+    return turned(profile, angle * math.tau)
 
 
 def _legs(depth: float, width: float, height: float) -> list[Array]:
-    leg = tube((0.02, 0.02), (0.0, height))[::3]
+    leg = tube((LEG_RADIUS, LEG_RADIUS), (0.0, height))[::3]  # a scan gets few points of a leg
     return [
-        np.add(leg, [x * (depth / 2 - 0.04), y * (width / 2 - 0.04), 0])
+        np.add(leg, [x * (depth / 2 - LEG_INSET), y * (width / 2 - LEG_INSET), 0])
         for x in (-1, 1)
         for y in (-1, 1)
     ]
@@ -52,7 +63,9 @@ def _top(depth: float, width: float, z: Span) -> Array:
 
 def chair() -> Array:
     back = slab((-0.27, -0.22), (-0.24, 0.24), (0.48, 0.86))
-    back[:, 0] -= (back[:, 2] - 0.48) * 0.15 - back[:, 1] ** 2
+    _, y, z = back.T
+    lean, curve = (z - 0.48) * 0.15, y**2
+    back[:, 0] -= lean - curve
     return np.concatenate([_top(0.48, 0.5, (0.41, 0.47)), back, *_legs(0.48, 0.5, 0.41)])
 
 
@@ -65,7 +78,7 @@ def table(depth: float, width: float, height: float) -> Array:
 def couch() -> Array:
     seat = slab((-0.2, 0.45), (-0.85, 0.85), (0.05, 0.44), "XZ")
     back = slab((-0.45, -0.2), (-1.05, 1.05), (0.44, 0.85), "XyYZ")
-    back[:, 0] += (0.85 - back[:, 2]) * 0.2
+    back[:, 0] += (0.85 - back[:, 2]) * 0.2  # it leans back
     arms = [
         slab((-0.4, 0.45), side, (0.05, 0.62), "XyYZ") for side in ((-1.05, -0.85), (0.85, 1.05))
     ]
@@ -78,8 +91,9 @@ def bed() -> Array:
 
 
 def pillow() -> Array:
+    """A tilted superellipsoid without its underside."""
     directions = _rng(1).normal(size=(400, 3))
-    directions /= np.linalg.norm(directions, 3, axis=1, keepdims=True)
+    directions /= np.linalg.norm(directions, ord=3, axis=1, keepdims=True)
     points: Array = directions * [0.2, 0.3, 0.09] + [0, 0, 0.09]
     points[:, 2] -= points[:, 0] * 0.3
     return points[directions[:, 2] > -0.5]
@@ -123,7 +137,7 @@ def door() -> Array:
 
 
 def wall(length: float) -> Array:
-    return slab((-0.04, 0.0), (-length / 2, length / 2), (0.0, 2.4), "X", DENSITY / 5)
+    return slab((-0.04, 0.0), (-length / 2, length / 2), (0.0, WALL_HEIGHT), "X", DENSITY / 5)
 
 
 def floor(depth: float, width: float) -> Array:

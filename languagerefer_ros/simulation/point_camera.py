@@ -15,30 +15,39 @@ from languagerefer_ros.scene.objects import SceneObject
 COLUMNS, ROWS, FOCAL = 96, 72, 52.0
 NEAR, FAR = 0.3, 6.0
 LEAST_POINTS = 30
+MOUNT_AHEAD = 0.1  # metres from the base's origin
+# A point is seen if it lies at most so far behind the nearest one in its part of the image.
+DEPTH_TOLERANCE, DEPTH_TOLERANCE_PER_METRE = 0.1, 0.05
+OCCLUSION_PIXELS = 3  # points are sparse, so each hides a square of this side
 
 
 def mount(height: float, pitch: float) -> Array:
     """The optical frame (z ahead, y down) on a robot, looking down by `pitch`."""
     cos, sin = math.cos(pitch), math.sin(pitch)
-    return np.array([[0, -sin, cos, 0.1], [-1, 0, 0, 0], [0, -cos, -sin, height], [0, 0, 0, 1]])
+    return np.array(
+        [[0, -sin, cos, MOUNT_AHEAD], [-1, 0, 0, 0], [0, -cos, -sin, height], [0, 0, 0, 1]]
+    )
 
 
-MOUNT = mount(1.1, 0.2)
+MOUNT = mount(height=1.1, pitch=0.2)
 
 
 def visible(points: Array) -> Array:
     """Which points, given in the optical frame, are in the image and not hidden by others."""
     depth = points[:, 2]
-    rows = np.flatnonzero((depth > NEAR) & (depth < FAR))
-    pixels = np.floor(points[rows, :2] / depth[rows, None] * FOCAL + [COLUMNS / 2, ROWS / 2])
-    inside = ((pixels >= 0) & (pixels < [COLUMNS, ROWS])).all(axis=1)
-    rows, at = rows[inside], pixels[inside].astype(int) @ [ROWS, 1]
-    nearest = np.full(COLUMNS * ROWS, np.inf)
-    np.minimum.at(nearest, at, depth[rows])
-    # Points are sparse, so each hides a little more than its own pixel.
-    nearest = ndimage.minimum_filter(nearest.reshape(COLUMNS, ROWS), 3).ravel()
+    indices = np.flatnonzero((depth > NEAR) & (depth < FAR))
+    pixels = np.floor(points[indices, :2] / depth[indices, None] * FOCAL + [COLUMNS / 2, ROWS / 2])
+    in_image = ((pixels >= 0) & (pixels < [COLUMNS, ROWS])).all(axis=1)
+    indices = indices[in_image]
+    depth = depth[indices]
+    columns, rows = pixels[in_image].astype(int).T
+    flat_pixels = columns * ROWS + rows  # minimum.at is fastest in one dimension
+    z_buffer = np.full(COLUMNS * ROWS, np.inf)
+    np.minimum.at(z_buffer, flat_pixels, depth)
+    nearest = ndimage.minimum_filter(z_buffer.reshape(COLUMNS, ROWS), OCCLUSION_PIXELS)
+    limit = nearest[columns, rows] + DEPTH_TOLERANCE + DEPTH_TOLERANCE_PER_METRE * depth
     seen = np.zeros(len(points), bool)
-    seen[rows] = depth[rows] < nearest[at] + 0.1 + 0.05 * depth[rows]
+    seen[indices] = depth < limit
     return seen
 
 

@@ -10,6 +10,7 @@ from languagerefer_ros.scene.objects import Scene, SceneObject
 from languagerefer_ros.simulation import furniture as make
 
 PLACEMENT = rigid.planar(4.0, -2.0, math.radians(20))
+SCAN_NOISE = 0.006  # metres
 _WALL, _WOOD, _BLUE = (205, 200, 188), (140, 100, 62), (52, 74, 120)
 
 
@@ -43,7 +44,7 @@ def furnished_room() -> Scene:
     rng, objects = np.random.default_rng(0), []
     for name, (shape, x, y, z, degrees, color) in pieces.items():
         pose = PLACEMENT @ rigid.planar(x, y, math.radians(degrees))
-        points = rigid.apply(pose, shape + rng.normal([0, 0, z], 0.006, shape.shape))
+        points = rigid.apply(pose, shape + rng.normal([0, 0, z], SCAN_NOISE, shape.shape))
         box = Box.around(points, rigid.yaw_of(PLACEMENT))
         painted = np.hstack([points, np.broadcast_to(color, points.shape)])
         objects.append(

@@ -28,27 +28,30 @@ class BargeInWindows:
 
     def __init__(self) -> None:
         self._sound: Array = np.zeros(0, np.float32)
-        self._new = 0  # samples that have been in no window
+        self._new_samples = 0  # that have been in no window
         self._tail_left = 0  # samples
-        self._is_owed = False  # some of the new samples need a window
+        self._needs_window = False  # some of the new samples came during the robot's speech
 
     def feed(self, samples: Array, *, robot_speaks: bool) -> None:
         if robot_speaks or self._tail_left > 0:
-            self._is_owed = True
+            self._needs_window = True
         self._tail_left = int(TAIL * RATE) if robot_speaks else self._tail_left - len(samples)
-        self._new += len(samples)
-        kept = LONGEST if self._is_owed else OVERLAP
+        self._new_samples += len(samples)
+        kept = LONGEST if self._needs_window else OVERLAP
         self._sound = np.append(self._sound, samples)[-int(kept * RATE) :]
 
     def take(self) -> Array | None:
         """The next window, if one is due."""
-        if not self._is_owed or self._new < STEP * RATE:
+        if not self._needs_window or self._new_samples < STEP * RATE:
             return None
         window, self._sound = self._sound, self._sound[-int(OVERLAP * RATE) :]
-        self._new, self._is_owed = 0, False
+        self._new_samples, self._needs_window = 0, False
         return window
 
     def forget_overlap(self) -> None:
-        """What came so far has been understood. Its end alone could mislead: "... stop there"."""
-        kept = self._new if self._is_owed else 0
+        """Drop the sound that has been transcribed, since its end alone could mislead.
+
+        The end of "go to the door and stop there" would be heard as a stop.
+        """
+        kept = self._new_samples if self._needs_window else 0
         self._sound = self._sound[max(0, len(self._sound) - kept) :]

@@ -1,4 +1,4 @@
-"""Taking the robot's own voice out of what it hears. Whisper follows only the louder of two."""
+"""Echo suppression. Of two voices at once, Whisper transcribes only the louder."""
 
 import numpy as np
 from scipy import ndimage, signal
@@ -6,11 +6,12 @@ from scipy import ndimage, signal
 from languagerefer_ros.scene.geometry import Array
 
 _STFT = {"nperseg": 512, "noverlap": 384}  # a frame every 8 ms
-# In simulated rooms, sound with an echo in it has more than this, and another voice alone has less.
+# Between the microphone and the reply. In simulated rooms, an echo gives more and no echo less.
 LEAST_CORRELATION = 0.2
 DECAY = 0.88  # of a room's echo in one frame
 MARGIN = 2.0  # by which sound must exceed the expected echo, to be somebody else's
 LOUDEST_SHARE = 0.25  # of the frames, from which the room's gain is estimated
+ALIGNMENT_FRAMES = 3  # the envelope is widened to so many, since the alignment is not exact
 _TINY, _TINY_ENVELOPE = 1e-9, 1e-6  # against division by zero
 
 
@@ -19,17 +20,19 @@ def without_echo(heard: Array, spoken: Array) -> Array:
     if len(heard) < _STFT["nperseg"]:
         return heard
     # Spectra are (frequency, frame).
-    microphone = signal.stft(heard, **_STFT)[2]
-    reply = signal.stft(np.pad(spoken, len(heard)), **_STFT)[2]
+    _, _, microphone = signal.stft(heard, **_STFT)
+    _, _, reply = signal.stft(np.pad(spoken, len(heard)), **_STFT)
     start = _alignment(microphone, reply)
     frames = slice(start, start + microphone.shape[1])
     if _correlation(_onsets(microphone), _onsets(reply[:, frames])) < LEAST_CORRELATION:
         return heard  # a speakerphone has cancelled the echo; a mask would only erase the person
     cleaned = _suppressed(microphone, _envelope(reply)[:, frames])
-    return signal.istft(cleaned, **_STFT)[1][: len(heard)].astype(np.float32)
+    _, samples = signal.istft(cleaned, **_STFT)
+    return samples[: len(heard)].astype(np.float32)
 
 
 def _onsets(spectrum: Array) -> Array:
+    """How much louder each frequency gets from one frame to the next."""
     return np.diff(np.sqrt(np.abs(spectrum)), axis=1)
 
 
@@ -48,7 +51,7 @@ def _envelope(reply: Array) -> Array:
     envelope = np.abs(reply)
     for frame in range(1, envelope.shape[1]):
         envelope[:, frame] = np.maximum(envelope[:, frame], DECAY * envelope[:, frame - 1])
-    return ndimage.maximum_filter1d(envelope, 3, axis=1)
+    return ndimage.maximum_filter1d(envelope, ALIGNMENT_FRAMES, axis=1)
 
 
 def _suppressed(microphone: Array, envelope: Array) -> Array:

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from languagerefer_ros.language.words import plain_clauses, plain_words
 
 # Shares of words in common, from which a transcript repeats a reply.
-LIKE_A_CLAUSE, LIKE_THE_WHOLE = 0.7, 0.85
+CLAUSE_SIMILARITY, WHOLE_SIMILARITY = 0.7, 0.85
 # So many of a reply's words in a row are the robot's. A person may share fewer: "I do not ...".
 OWN_RUN = 4
 OWN_RUN_TO_STOP = 3  # enough where they end in "stop": "I could not stop"
@@ -19,18 +19,21 @@ _MISHEARD_STOPPING = re.compile(r"\bstop (?:in|ing|ping|thing|being)\b(?= ,|$)")
 
 
 def repeats(heard: str, reply: str) -> bool:
-    """An answer repeats a question's words too, but not from the start of a clause."""
+    """Whether a transcript is the robot's own reply, whole or from the start of a clause.
+
+    A person's answer may repeat a question's words too, but seldom from where a clause starts.
+    """
     words = plain_words(heard).split()
     clauses = [clause.split() for clause in plain_clauses(reply)]
     for index, clause in enumerate(clauses):
         if clause[:1] == words[:1]:
             from_here = [word for later in clauses[index:] for word in later]
-            if _likeness(from_here[: max(len(words), len(clause))], words) > LIKE_A_CLAUSE:
+            if _similarity(from_here[: max(len(words), len(clause))], words) > CLAUSE_SIMILARITY:
                 return True
-    return _likeness(plain_words(reply).split(), words) > LIKE_THE_WHOLE
+    return _similarity(plain_words(reply).split(), words) > WHOLE_SIMILARITY
 
 
-def _likeness(first: list[str], second: list[str]) -> float:
+def _similarity(first: list[str], second: list[str]) -> float:
     return SequenceMatcher(None, first, second).ratio()
 
 

@@ -34,8 +34,10 @@ FILES = (
     "tokenizer_config.json",
 )
 WINDOW = 15  # seconds: half of Whisper's own, and half the time
-NO_SPEECH, LEAST_LOG_PROBABILITY = 0.6, -1.0  # Whisper's own limits
-MOST_COMPRESSION = 2.4  # likewise; text that compresses better is a loop of the decoder
+FEATURES_PER_SECOND = 100
+MOST_TOKENS_PER_SECOND, SPARE_TOKENS = 8, 8  # nobody speaks faster
+MOST_NO_SPEECH_PROBABILITY, LEAST_LOG_PROBABILITY = 0.6, -1.0  # Whisper's own limits
+MOST_COMPRESSION = 2.4  # Whisper's too: text that compresses better is the decoder looping
 MOST_HINTS, MOST_HINT_TOKENS = 30, 120
 # An utterance of these alone is "stop", however unsure Whisper is: one word gives it no context.
 SOUNDS_LIKE_STOP = phrases("stop, stops, stub, stuff, stock, stomp, stump, stab, stob, stup")
@@ -86,19 +88,21 @@ class Whisper:
     def transcribe(self, samples: Array, hints: Sequence[str] = ()) -> str:
         """Empty unless it is sure that there are words. `hints` are words that may come."""
         padded = np.pad(samples[: WINDOW * RATE], (0, max(0, WINDOW * RATE - len(samples))))
-        features = np.ascontiguousarray(self._features(padded)[None, :, : WINDOW * 100])
+        features = np.ascontiguousarray(
+            self._features(padded)[None, :, : WINDOW * FEATURES_PER_SECOND]
+        )
         prompt = self._hint_tokens(hints) + self._start
+        most_tokens = len(prompt) + SPARE_TOKENS + MOST_TOKENS_PER_SECOND * len(samples) // RATE
         (result,) = self._model.generate(
             ctranslate2.StorageView.from_array(features),
             [prompt],
             beam_size=1,
-            # It reads half of this, and nobody says more than eight word pieces a second.
-            max_length=2 * (len(prompt) + 8 + 8 * len(samples) // RATE),
+            max_length=2 * most_tokens,  # CTranslate2 decodes at most half of max_length
             return_scores=True,
             return_no_speech_prob=True,
         )
         text = str(self._tokenizer.decode(result.sequences_ids[0])).strip()
-        if result.no_speech_prob > NO_SPEECH:
+        if result.no_speech_prob > MOST_NO_SPEECH_PROBABILITY:
             return ""
         if (words := set(plain_words(text).split())) and words <= SOUNDS_LIKE_STOP:
             return "Stop."

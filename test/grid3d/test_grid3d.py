@@ -102,13 +102,13 @@ def test_a_resumed_data_set_equals_an_unbroken_one(furniture, tmp_path):
 def test_a_baseline_learns_what_needs_both_image_and_question(name):
     """Is there a spot in the channel that the question's second word names?"""
     torch.manual_seed(0)
-    model = baselines.MODELS[name][0](4, 2, 2, 12)
+    model = baselines.MODELS[name](words=4, answers=2, channels=2, width=12)
     optimizer = torch.optim.Adam(model.parameters(), 3e-3)
     for _ in range(150):
         present, asked = torch.randint(2, (16, 2)), torch.randint(2, (32,))
         features, images = torch.zeros(16, 2, 4, 4), torch.arange(32) // 2
         features[..., 1, 2] = present * 3.0
-        logits = model(features, images, torch.stack([asked * 0 + 3, asked + 1], 1))
+        logits = model(features, images, torch.stack([torch.full_like(asked, 3), asked + 1], 1))
         optimizer.zero_grad()
         torch.nn.functional.cross_entropy(logits, present[images, asked]).backward()
         optimizer.step()
