@@ -1,4 +1,4 @@
-"""All that came of one command, for whoever prints or draws it."""
+"""One command with its answer and goals, for printing or drawing."""
 
 from __future__ import annotations
 
@@ -20,18 +20,16 @@ class Result:
     text: str
     scene: Scene
     answer: Answer
-    goal: Pose2D | None = None
-    no_goal: str = ""  # why, where an object was meant
+    goals: tuple[Pose2D, ...] = ()  # one for each stop, in order
+    no_goal: str = ""  # why there is none, though an object was chosen
     unreachable: bool = False
     time: float = 0.0
     remark: str = ""  # about the goal
-    goals: tuple[Pose2D, ...] = ()  # one for each stop, in order
 
-    def __post_init__(self) -> None:
-        if self.goals:
-            object.__setattr__(self, "goal", self.goals[0])
-        elif self.goal:
-            object.__setattr__(self, "goals", (self.goal,))
+    @property
+    def goal(self) -> Pose2D | None:
+        """The first stop's."""
+        return self.goals[0] if self.goals else None
 
 
 def panel_of(
