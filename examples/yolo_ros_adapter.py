@@ -13,21 +13,22 @@ from sensor_msgs.msg import Image
 from vision_msgs.msg import Detection2D, Detection2DArray, ObjectHypothesisWithPose
 from yolo_msgs.msg import DetectionArray
 
+POLYGON_POINTS = 3  # at least
+BYTES_A_PIXEL = 2
 
-def converted(message: DetectionArray) -> tuple[Image, Detection2DArray] | None:
-    masked = [found for found in message.detections if len(found.mask.data) >= 3]
-    if not masked:
-        return None
+
+def converted(message: DetectionArray, width: int, height: int) -> tuple[Image, Detection2DArray]:
+    """yolo_ros gives each mask as a polygon, in the pixels of the camera's own picture."""
+    masked = [found for found in message.detections if len(found.mask.data) >= POLYGON_POINTS]
     # The small are drawn last, so that a cup is not lost in its table.
     masked.sort(key=lambda found: -found.bbox.size.x * found.bbox.size.y)
-    width, height = masked[0].mask.width, masked[0].mask.height
     picture, labels = Picture.new("I", (width, height)), Detection2DArray(header=message.header)
     for number, found in enumerate(masked, 1):
         ImageDraw.Draw(picture).polygon([(point.x, point.y) for point in found.mask.data], number)
         result = ObjectHypothesisWithPose()
         result.hypothesis.class_id, result.hypothesis.score = found.class_name, found.score
         labels.detections.append(Detection2D(id=str(number), results=[result]))
-    image = Image(header=message.header, width=width, height=height, step=2 * width)
+    image = Image(header=message.header, width=width, height=height, step=BYTES_A_PIXEL * width)
     image.encoding, image.data = "16UC1", array.array("B", np.array(picture, "<u2").tobytes())
     return image, labels
 
@@ -38,10 +39,20 @@ def main() -> None:
     images = node.create_publisher(Image, "instances", 10)
     labels = node.create_publisher(Detection2DArray, "detections_2d", 10)
 
+    size = None  # the picture's, which only a mask tells
+
     def forward(message: DetectionArray) -> None:
-        if both := converted(message):
-            labels.publish(both[1])
-            images.publish(both[0])
+        nonlocal size
+        for found in message.detections:
+            if found.mask.width:
+                size = found.mask.width, found.mask.height
+        if size:  # a frame without masks counts too: it shows that an object has gone
+            image, detections = converted(message, *size)
+            labels.publish(detections)
+            images.publish(image)
+        elif message.detections:
+            text = "The detections have no masks. Use a segmentation model, such as yolov8m-seg.pt."
+            node.get_logger().warning(text, once=True)
 
     node.create_subscription(DetectionArray, "yolo/detections", forward, 10)
     with contextlib.suppress(KeyboardInterrupt, ExternalShutdownException):

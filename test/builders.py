@@ -1,10 +1,12 @@
 """Small scenes and maps that tests share."""
 
 import array
+import io
 import math
 from dataclasses import replace
 
 import numpy as np
+from PIL import Image as Picture
 
 from languagerefer_ros import SceneObject
 from languagerefer_ros.scene.geometry import turned
@@ -69,6 +71,16 @@ def tf_message(parent, child, motion, seconds=1.0):
     from languagerefer_ros.messages.camera import mount_message
 
     return mount_message(child, motion, header(seconds, parent))
+
+
+def compressed_message(pixels, format, stamp=None, prefix=b""):
+    """As image_transport writes it. `prefix` is compressedDepth's header."""
+    from sensor_msgs.msg import CompressedImage
+
+    file = io.BytesIO()
+    Picture.fromarray(pixels).save(file, "JPEG" if "jpeg" in format else "PNG")
+    data = array.array("B", prefix + file.getvalue())
+    return CompressedImage(header=stamp or header(), format=format, data=data)
 
 
 def repacked(

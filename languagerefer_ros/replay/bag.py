@@ -41,11 +41,11 @@ class Bag:
         self._storage = storage
         self._damaged: set[Topic] = set()
         self.inputs = choose_topics(storage.topics, self._first_message, topics)  # by topic
-        for topic in storage.outdated & self.inputs.keys():
-            if self.inputs[topic] != "detections_2d":
+        for topic in sorted(storage.outdated & self.inputs.keys()):
+            del self.inputs[topic]
+            if not self.shows_objects:
                 raise InputError(f"{topic[0]} has {_OLD_DEFINITION}.")
             LOG.warning("The labels on %s are left out: they have %s.", topic[0], _OLD_DEFINITION)
-            del self.inputs[topic]
 
     @property
     def shows_objects(self) -> bool:
