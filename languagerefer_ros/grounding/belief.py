@@ -1,8 +1,7 @@
-"""From the model's scores in each room and view to one probability an object."""
+"""From the model's scores in each room and view to one probability for each object."""
 
 from __future__ import annotations
 
-import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,22 +11,35 @@ from scipy.special import softmax
 
 from languagerefer_ros.grounding.answer import Viewpoint
 from languagerefer_ros.grounding.rooms import Room
+from languagerefer_ros.scene.directions import ALL_VIEWS, QUARTER_TURN
 from languagerefer_ros.scene.geometry import Array, wrap
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 
-# How firmly a heading suggests the view. Words such as "facing the door" outweigh either.
-SPEAKER_PULL, ROBOT_PULL = 1.5, 0.7
+# A heading is a von Mises prior on the view, with these concentrations. Words such as "facing the
+# door" outweigh it.
+SPEAKER_CONCENTRATION, ROBOT_CONCENTRATION = 1.5, 0.7
+NO_LANDMARK_CONCENTRATION = 1.0  # is added to the speaker's where the sentence names no landmark
+NO_LANDMARK_DISCOUNT = 0.9  # the share of the model's own view weights that is then dropped
+HEADING_LENGTH = (
+    0.5  # metres; for things nearer than this, the robot's heading is its line of sight
+)
+LIKELY = 0.5  # the probability from which something is taken to be so
+ODDS_CEILING = 1.02  # in place of 1 in p / (1 - p), so that a certain room's odds are 50 to 1
+ODDS_POWER = 2  # sharpens the contest between rooms
+OWN_ROOM_POWER = 3  # the higher, the nearer the own room must come to the surest to win
+# The weight of a small scene read as one room, against the same scene read room by room.
+WHOLE_SHARE_IN_A_ROOM, WHOLE_SHARE_OTHERWISE = 0.15, 0.7
 TEMPERATURE = 1.25  # fitted on `dev`, so that a confidence is the chance of being right
 
 
 @dataclass(frozen=True)
 class RoomBelief:
     room: Room
-    objects: Array  # what their sum leaves is "none of these"
+    objects: Array  # a probability for each; the remainder is "none of these"
     named: Array  # the chance that each is of the class asked for
     viewpoint: Viewpoint
     by_heading: bool  # whether somebody's heading, and not the words, settled the best object
-    command: float
+    command: float  # the chance that the sentence is one
 
     @classmethod
     def of(
@@ -43,29 +55,36 @@ class RoomBelief:
 
         `roles` is objects x 2: the chances of being of the class asked for, and a landmark.
         """
-        yaws, (named, landmark) = room.frame.heading + np.arange(4) * math.pi / 2, roles.T
-        # Without a landmark the model only guesses the view, and whoever is present knows better.
-        free = 1 - landmark.max() if scene.speaker or scene.robot else 0.0
-        view_weights = view_weights * (1 - 0.9 * free)
+        yaws = room.frame.heading + np.array(ALL_VIEWS) * QUARTER_TURN
+        named, landmark = roles.T
+        # Without a landmark the model only guesses the view, so a known heading takes over.
+        no_landmark = 1 - landmark.max() if scene.speaker or scene.robot else 0.0
+        view_weights = view_weights * (1 - NO_LANDMARK_DISCOUNT * no_landmark)
         if scene.speaker:
-            view_weights += (SPEAKER_PULL + free) * np.cos(yaws - scene.speaker.yaw)
+            concentration = SPEAKER_CONCENTRATION + NO_LANDMARK_CONCENTRATION * no_landmark
+            view_weights += concentration * np.cos(yaws - scene.speaker.yaw)
         elif scene.robot:
-            things = [scene.objects[row] for row in room.rows[named > 0.5]]
+            things = [scene.objects[row] for row in room.rows[named > LIKELY]]
             sight = _line_of_sight(scene.robot, things)
-            view_weights += ROBOT_PULL * (1 - free) * np.cos(yaws - scene.robot.yaw)
-            view_weights += (SPEAKER_PULL + 1) * free * np.cos(yaws - sight)
+            concentration = SPEAKER_CONCENTRATION + NO_LANDMARK_CONCENTRATION
+            view_weights += ROBOT_CONCENTRATION * (1 - no_landmark) * np.cos(yaws - scene.robot.yaw)
+            view_weights += concentration * no_landmark * np.cos(yaws - sight)
         views = softmax(view_weights)
-        choices = softmax(np.pad(logits / TEMPERATURE, ((0, 0), (0, 1))), axis=1)[:, :-1]
+        with_none = np.pad(logits / TEMPERATURE, ((0, 0), (0, 1)))  # "none of these" scores zero
+        choices = softmax(with_none, axis=1)[:, :-1]  # views x objects
         viewpoint = Viewpoint(tuple(wrap(yaw) for yaw in yaws), tuple(views.tolist()))
         objects = views @ choices
-        by_heading = bool(free > 0.5 and np.ptp(choices[:, objects.argmax()]) > 0.5)
+        depends_on_view = np.ptp(choices[:, objects.argmax()]) > LIKELY
+        by_heading = bool(no_landmark > LIKELY and depends_on_view)
         return cls(room, objects, named, viewpoint, by_heading, command)
 
 
 def _line_of_sight(robot: Pose2D, things: Sequence[SceneObject]) -> float:
-    """The way that the robot would face to look at them. Among them, that is its own heading."""
-    offsets = [complex(item.center[0] - robot.x, item.center[1] - robot.y) for item in things]
-    return cmath.phase(sum(offsets) / max(len(offsets), 1) + cmath.rect(0.5, robot.yaw))
+    """The yaw from the robot to the middle of `things`. If it is among them, its own heading."""
+    direction = HEADING_LENGTH * np.array([math.cos(robot.yaw), math.sin(robot.yaw)])
+    if things:
+        direction += np.mean([item.center[:2] for item in things], axis=0) - (robot.x, robot.y)
+    return math.atan2(direction[1], direction[0])
 
 
 @dataclass(frozen=True)
@@ -83,22 +102,23 @@ class Belief:
         likeliest = objects.argmax()
         holding = [belief for belief in rooms if likeliest in belief.room.rows] or rooms
         best = max(holding, key=lambda belief: belief.objects.sum())
-        similar = best.room.rows[best.named > 0.5]
+        similar = best.room.rows[best.named > LIKELY]
         return cls(objects, best.command, best.viewpoint, best.by_heading, similar)
 
 
 def across_rooms(beliefs: Sequence[RoomBelief], first_is_own: bool, count: int) -> Array:
-    """A probability for each of `count` objects. Rooms compete by how sure each is to hold it.
+    """A probability for each of `count` objects. A room's weight is its odds of holding the target.
 
-    The robot's own room wins wherever it is about as sure as any.
+    The robot's own room takes most of the weight wherever it is about as sure as any other.
     """
     found = np.array([belief.objects.sum() for belief in beliefs]) + 1e-30
-    shares = (found / (1.02 - found)) ** 2
+    odds = found / (ODDS_CEILING - found)
+    shares = odds**ODDS_POWER
     shares /= shares.sum()
     if first_is_own:
-        at_home = (found[0] / found.max()) ** 3
-        shares *= 1 - at_home
-        shares[0] += at_home
+        own_share = (found[0] / found.max()) ** OWN_ROOM_POWER
+        shares *= 1 - own_share
+        shares[0] += own_share
     probabilities = np.zeros(count)
     for belief, share in zip(beliefs, shares, strict=True):
         probabilities[belief.room.rows] += share * belief.objects
@@ -106,6 +126,6 @@ def across_rooms(beliefs: Sequence[RoomBelief], first_is_own: bool, count: int) 
 
 
 def with_whole(divided: Array, whole: RoomBelief, in_a_room: bool) -> Array:
-    """With the robot in one of the rooms, that room is what a person most likely speaks of."""
-    share = 0.15 if in_a_room else 0.7
+    """Mix in the undivided scene. It counts less if the robot is in one of the rooms."""
+    share = WHOLE_SHARE_IN_A_ROOM if in_a_room else WHOLE_SHARE_OTHERWISE
     return share * whole.objects + (1 - share) * divided

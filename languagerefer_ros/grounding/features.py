@@ -2,30 +2,147 @@
 
 A view is the room turned so that the speaker faces +x, which puts "left" at +y. Rivals are
 objects with a similar label: most sentences compare an object with its rivals.
+
+Each named tuple lists input columns of the model. The factors, offsets and limits beside a column
+only bring it to about unit size. They, and the order of the columns, belong to the shipped
+weights: a change to either needs a new training run.
 """
+
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
-from languagerefer_ros.grounding.inputs import Rooms, Sentences
+from languagerefer_ros.grounding.inputs import OBJECT, ROBOT, SPEAKER, Rooms, Sentences
 from languagerefer_ros.networks.layers import APPEARANCE_FEATURES, appearance, box_gaps, contact
+from languagerefer_ros.scene.boxes import (
+    HEIGHT,
+    SIZE,
+    SIZE_X,
+    SIZE_XY,
+    SIZE_Y,
+    XY,
+    X,
+    Y,
+    Z,
+    bottom_of,
+    top_of,
+)
+from languagerefer_ros.scene.directions import QUARTER_TURN
 
-MATCH_FEATURES = 4
-OBJECT_FEATURES = APPEARANCE_FEATURES + 17 + 2 * 9
-PAIR_FEATURES = 22
-VIEW_OBJECT_FEATURES = 16 + 2 * 3
-VIEW_PAIR_FEATURES = 7
+LOG_BRIGHTNESS = 7  # the column of `appearance`
+CERTAIN = 0.999  # the probability of a label that was given and not guessed
+FAINT_RIVAL_POWER = 6  # keeps many faint rivals from adding up to a real one
+
+
+class _Object(NamedTuple):
+    z: Tensor
+    bottom: Tensor
+    top: Tensor
+    log_height: Tensor
+    log_length: Tensor
+    log_area: Tensor
+    from_centre: Tensor
+    to_nearer_wall: Tensor
+    to_farther_wall: Tensor
+    rival_count: Tensor
+    best_label_probability: Tensor
+    total_label_probability: Tensor
+    label_is_certain: Tensor
+    has_front: Tensor
+    is_object: Tensor
+    is_robot: Tensor
+    is_speaker: Tensor
+
+
+class _Ranked(NamedTuple):
+    """What an object is ranked by among its rivals. A difference of one is a clear lead."""
+
+    z: Tensor
+    top: Tensor
+    log_height: Tensor
+    log_length: Tensor
+    log_area: Tensor
+    log_volume: Tensor
+    log_brightness: Tensor
+    from_centre: Tensor
+    to_corner: Tensor
+
+
+class _Pair(NamedTuple):
+    log_distance: Tensor
+    distance: Tensor
+    log_clearance: Tensor
+    touching: Tensor
+    j_above_i: Tensor
+    vertical_gap: Tensor
+    i_on_j: Tensor
+    j_on_i: Tensor
+    i_covered: Tensor  # the share of its footprint that j covers
+    j_covered: Tensor
+    j_ahead_of_i: Tensor  # as i faces; zero if it has no front
+    j_left_of_i: Tensor
+    i_ahead_of_j: Tensor
+    i_left_of_j: Tensor
+    j_larger: Tensor
+    j_brighter: Tensor
+    are_rivals: Tensor
+    are_same: Tensor
+    closest_by_centre: Tensor  # of its rivals, i is the closest to j
+    closest_by_surface: Tensor
+    farthest_by_centre: Tensor
+    farthest_by_surface: Tensor
+
+
+class _ViewObject(NamedTuple):
+    """Each has two columns, for x and for y."""
+
+    position: Tensor
+    share_of_room: Tensor
+    bearing: Tensor  # from the middle of the room
+    log_size: Tensor
+    to_upper_walls: Tensor  # those at +x and +y
+    to_lower_walls: Tensor
+    front: Tensor
+    to_rivals: Tensor
+
+
+class _ViewRanked(NamedTuple):
+    forward: Tensor
+    leftward: Tensor
+    leftward_bearing: Tensor
+
+
+class _ViewPair(NamedTuple):
+    """Where j lies from i."""
+
+    forward: Tensor
+    leftward: Tensor
+    forward_bearing: Tensor
+    leftward_bearing: Tensor
+    forward_gap: Tensor
+    sideways_gap: Tensor
+    left_from_centre: Tensor  # as seen from the middle of the room
+
+
+_RANK_COLUMNS = 2  # rivals that have more, and rivals that have less
+MATCH_FEATURES = 2 * 2  # two weightings of the labels, by a label's whole name and its last word
+OBJECT_FEATURES = APPEARANCE_FEATURES + len(_Object._fields) + _RANK_COLUMNS * len(_Ranked._fields)
+PAIR_FEATURES = len(_Pair._fields)
+VIEW_OBJECT_FEATURES = 2 * len(_ViewObject._fields) + _RANK_COLUMNS * len(_ViewRanked._fields)
+VIEW_PAIR_FEATURES = len(_ViewPair._fields)
 
 
 def word_matches(rooms: Rooms, sentences: Sentences) -> Tensor:
-    """How well each object's labels match each token: (batch, objects, tokens, 4)."""
+    """How well each object's labels match each token: (batch, objects, tokens, MATCH_FEATURES)."""
     words = sentences.words
+    # Cosines with each label's whole name and with its last word: (batch, tokens, labels).
     whole, last = (words @ vectors.T for vectors in rooms.label_vectors.unbind(1))
     # "trash can" and "white ##board" match two tokens together.
     together = (whole + whole.roll(-1, 1)) / (words + words.roll(-1, 1)).norm(dim=-1)[..., None]
     whole = torch.maximum(whole, torch.maximum(together, together.roll(1, 1)))
     cosines = [cosine.clamp(min=0).square().mT for cosine in (whole, last)]
-    # The root lets a label that came second still be noticed.
+    # The square root lets a label that came second still be noticed.
     weights = (rooms.labels, rooms.labels.sqrt())
     matches = torch.stack([weight @ cosine for weight in weights for cosine in cosines], -1)
     return matches * sentences.mask[:, None, :, None]
@@ -34,111 +151,167 @@ def word_matches(rooms: Rooms, sentences: Sentences) -> Tensor:
 def rivalry(rooms: Rooms) -> Tensor:
     """From 0 to 1, how likely two objects are to go by one name: (batch, i, j)."""
     whole, last = rooms.label_vectors.unbind(1)
-    alike = (0.5 * (whole @ whole.T + last @ last.T)).clamp(min=0).square()
+    alike = (0.5 * (whole @ whole.T + last @ last.T)).clamp(min=0).square()  # (labels, labels)
     overlap = rooms.labels @ alike @ rooms.labels.mT
-    own = (overlap.diagonal(dim1=1, dim2=2) + 1e-4).sqrt()
-    others = 1 - torch.eye(own.shape[1], device=own.device)
-    return overlap / (own[:, :, None] * own[:, None]) * others
+    norms = (overlap.diagonal(dim1=1, dim2=2) + 1e-4).sqrt()
+    off_diagonal = 1 - torch.eye(norms.shape[1], device=norms.device)
+    return overlap / (norms[:, :, None] * norms[:, None]) * off_diagonal
 
 
-def _ranks(values: Tensor, rivals: Tensor) -> Tensor:
-    """For each of (batch, objects, k) values, about how many rivals have more, and less."""
-    values = values.mT
-    more = (values[:, :, None] - values[..., None]).sigmoid() * rivals[:, None]
+def _ranks(columns: tuple[Tensor, ...], rivals: Tensor) -> Tensor:
+    """Soft counts of the rivals that have more, then less, in k columns: (batch, objects, 2 k)."""
+    values = torch.stack(list(columns), -1).mT  # (batch, k, objects)
+    more = (values[:, :, None] - values[..., None]).sigmoid() * rivals[:, None]  # (batch, k, i, j)
     above = more.sum(-1).mT
     below = (rivals.sum(-1, keepdim=True) - above).clamp(min=0)
     return torch.cat([above, below], -1).log1p() * 1.5
 
 
 def object_features(rooms: Rooms, rivals: Tensor) -> Tensor:
-    boxes, looks = rooms.boxes, appearance(rooms.colors)
-    z, height, long = boxes[..., 2], boxes[..., 5], boxes[..., 3:5].amax(-1)
-    area = (boxes[..., 3] * boxes[..., 4]).log()
-    from_centre = boxes[..., :2].norm(dim=-1)
-    to_edges = (rooms.room_size[:, None] - boxes[..., 3:5]) / 2 - boxes[..., :2].abs()
-    to_edges = to_edges.clamp(0, 4)
-    top_label = rooms.labels.amax(-1)
-    plain = [
-        *(z, z - height / 2, z + height / 2, height.log(), long.log(), area / 2),
-        *(from_centre.log1p(), to_edges.amin(-1), to_edges.amax(-1), rivals.sum(-1).log1p()),
-        *(top_label, rooms.labels.sum(-1), (top_label > 0.999).float()),
-        *((~rooms.fronts.isnan()).float(), *((rooms.kinds == kind) * 2.0 for kind in range(3))),
-    ]
-    compared = [
-        *(z * 12, (z + height / 2) * 12, height.log() * 10, long.log() * 10, area * 6),
-        *((area + height.log()) * 5, looks[..., 7] * 8, from_centre * 5, to_edges.sum(-1) * 5),
-    ]
-    return torch.cat([looks, torch.stack(plain, -1), _ranks(torch.stack(compared, -1), rivals)], -1)
+    """What holds of an object in any view: (batch, objects, OBJECT_FEATURES)."""
+    boxes, colour = rooms.boxes, appearance(rooms.colors)
+    log_height, log_length = boxes[..., HEIGHT].log(), boxes[..., SIZE_XY].amax(-1).log()
+    log_area = (boxes[..., SIZE_X] * boxes[..., SIZE_Y]).log()
+    from_centre = boxes[..., XY].norm(dim=-1)
+    to_walls = (rooms.room_size[:, None] - boxes[..., SIZE_XY]) / 2 - boxes[..., XY].abs()
+    to_walls = to_walls.clamp(0, 4)
+    best_label = rooms.labels.amax(-1)
+    own = _Object(
+        z=boxes[..., Z],
+        bottom=bottom_of(boxes),
+        top=top_of(boxes),
+        log_height=log_height,
+        log_length=log_length,
+        log_area=log_area / 2,
+        from_centre=from_centre.log1p(),
+        to_nearer_wall=to_walls.amin(-1),
+        to_farther_wall=to_walls.amax(-1),
+        rival_count=rivals.sum(-1).log1p(),
+        best_label_probability=best_label,
+        total_label_probability=rooms.labels.sum(-1),
+        label_is_certain=(best_label > CERTAIN).float(),
+        has_front=(~rooms.fronts.isnan()).float(),
+        is_object=(rooms.kinds == OBJECT).float() * 2,
+        is_robot=(rooms.kinds == ROBOT).float() * 2,
+        is_speaker=(rooms.kinds == SPEAKER).float() * 2,
+    )
+    ranked = _Ranked(
+        z=own.z * 12,
+        top=own.top * 12,
+        log_height=log_height * 10,
+        log_length=log_length * 10,
+        log_area=log_area * 6,
+        log_volume=(log_area + log_height) * 5,
+        log_brightness=colour[..., LOG_BRIGHTNESS] * 8,
+        from_centre=from_centre * 5,
+        to_corner=to_walls.sum(-1) * 5,
+    )
+    return torch.cat([colour, torch.stack(list(own), -1), _ranks(ranked, rivals)], -1)
 
 
 def pair_features(rooms: Rooms, rivals: Tensor) -> Tensor:
     """What holds between i and j in any view: (batch, i, j, PAIR_FEATURES)."""
     boxes = rooms.boxes
     offset, gap = box_gaps(boxes)
-    distance, clearance = offset[..., :2].norm(dim=-1), gap.clamp(min=0).norm(dim=-1)
-    x, y = offset[..., 0] / (distance + 0.05), offset[..., 1] / (distance + 0.05)
-    cos, sin = (wave(rooms.fronts).nan_to_num()[..., None] for wave in (torch.cos, torch.sin))
-    ahead, left = cos * x + sin * y, cos * y - sin * x  # where j lies, as i faces
-    volume, light = boxes[..., 3:].log().sum(-1), appearance(rooms.colors)[..., 7]
-    parts = [
-        *((distance + 0.1).log(), distance.clamp(max=12) / 3, (clearance + 0.05).log()),
-        *((-clearance * 4).exp(), offset[..., 2].clamp(-2, 2), (gap[..., 2] * 2).tanh()),
-        *contact(boxes, gap),
-        *(ahead * 1.5, left * 1.5, ahead.mT * 1.5, left.mT * 1.5),
-        ((volume[:, None] - volume[..., None]) / 2).tanh(),
-        ((light[:, None] - light[..., None]) * 2).tanh(),
-        rivals * 2,
-        torch.eye(boxes.shape[1], device=boxes.device).expand_as(rivals),
-        _lead(-distance, rivals),
-        _lead(-clearance, rivals),
-        _lead(distance, rivals),
-        _lead(clearance, rivals),
-    ]
-    return torch.stack(parts, -1)
+    distance, clearance = offset[..., XY].norm(dim=-1), gap.clamp(min=0).norm(dim=-1)
+    x, y = offset[..., X] / (distance + 0.05), offset[..., Y] / (distance + 0.05)
+    cos, sin = (
+        rooms.fronts.cos().nan_to_num()[..., None],
+        rooms.fronts.sin().nan_to_num()[..., None],
+    )
+    ahead, left = cos * x + sin * y, cos * y - sin * x
+    log_volume = boxes[..., SIZE].log().sum(-1)
+    log_brightness = appearance(rooms.colors)[..., LOG_BRIGHTNESS]
+    i_on_j, j_on_i, i_covered, j_covered = contact(boxes, gap)
+    pair = _Pair(
+        log_distance=(distance + 0.1).log(),
+        distance=distance.clamp(max=12) / 3,
+        log_clearance=(clearance + 0.05).log(),
+        touching=(-clearance * 4).exp(),
+        j_above_i=offset[..., Z].clamp(-2, 2),
+        vertical_gap=(gap[..., Z] * 2).tanh(),
+        i_on_j=i_on_j,
+        j_on_i=j_on_i,
+        i_covered=i_covered,
+        j_covered=j_covered,
+        j_ahead_of_i=ahead * 1.5,
+        j_left_of_i=left * 1.5,
+        i_ahead_of_j=ahead.mT * 1.5,
+        i_left_of_j=left.mT * 1.5,
+        j_larger=(_j_minus_i(log_volume) / 2).tanh(),
+        j_brighter=(_j_minus_i(log_brightness) * 2).tanh(),
+        are_rivals=rivals * 2,
+        are_same=torch.eye(boxes.shape[1], device=boxes.device).expand_as(rivals),
+        closest_by_centre=_lead(-distance, rivals),
+        closest_by_surface=_lead(-clearance, rivals),
+        farthest_by_centre=_lead(distance, rivals),
+        farthest_by_surface=_lead(clearance, rivals),
+    )
+    return torch.stack(list(pair), -1)
+
+
+def _j_minus_i(values: Tensor) -> Tensor:
+    """From (batch, objects) to (batch, i, j)."""
+    return values[:, None] - values[..., None]
 
 
 def _lead(merit: Tensor, rivals: Tensor) -> Tensor:
-    """From -1 to 1, by how much i outdoes its best rival in `merit` (metres) towards j."""
+    """From -1 to 1, by how much i outdoes its best rival in `merit` (metres) towards j.
+
+    The best rival's merit is a log-sum-exp over all objects, weighted by their rivalry with i.
+    """
     odds = (merit.clamp(-12, 12) * 4).exp()
     others = odds * (1 - torch.eye(odds.shape[1], device=odds.device))
-    # The power keeps many faint rivals from adding up to a real one.
-    best = (rivals.pow(6) @ others + 1e-25).log()
+    best = (rivals.pow(FAINT_RIVAL_POWER) @ others + 1e-25).log()
     return ((odds.log() - best) / 2.5).tanh()
 
 
 def in_view(boxes: Tensor, views: Tensor) -> Tensor:
-    """Boxes (rows, objects, 6) as a speaker who faces `views` quarter turns has them."""
-    angle = views[:, None] * (torch.pi / 2)
+    """Boxes (rows, objects, 6) in the frame of a speaker who faces `views` quarter turns."""
+    angle = views[:, None] * QUARTER_TURN
     cos, sin = angle.cos().round(), angle.sin().round()
-    x, y, z, dx, dy, dz = boxes.unbind(-1)
-    size = [cos.abs() * dx + sin.abs() * dy, sin.abs() * dx + cos.abs() * dy]
-    return torch.stack([cos * x + sin * y, cos * y - sin * x, z, *size, dz], -1)
+    x, y, z, size_x, size_y, height = boxes.unbind(-1)
+    size = [cos.abs() * size_x + sin.abs() * size_y, sin.abs() * size_x + cos.abs() * size_y]
+    return torch.stack([cos * x + sin * y, cos * y - sin * x, z, *size, height], -1)
 
 
 def view_object_features(
     boxes: Tensor, room_size: Tensor, fronts: Tensor, rivals: Tensor
 ) -> Tensor:
-    """Where each object lies in a view. All arguments are already turned to it."""
-    xy, size, half = boxes[..., :2], boxes[..., 3:5], room_size[:, None] / 2 + 0.1
+    """Where each object lies, from arguments in the view: (rows, objects, VIEW_OBJECT_FEATURES)."""
+    xy, size, half_room = boxes[..., XY], boxes[..., SIZE_XY], room_size[:, None] / 2 + 0.1
     bearing = xy / (xy.norm(dim=-1, keepdim=True) + 0.2)
-    edges = torch.cat([half - xy - size / 2, half + xy - size / 2], -1).clamp(min=0).log1p()
-    facing = torch.stack([fronts.cos(), fronts.sin()], -1).nan_to_num()
-    places = [xy.clamp(-8, 8) / 2, (xy / half).clamp(-2, 2), bearing, size.log() / 2, edges, facing]
-    to_rivals = ((rivals @ xy) - rivals.sum(-1, keepdim=True) * xy).tanh()
-    order = _ranks(torch.cat([xy * 10, bearing[..., 1:] * 20], -1), rivals)
-    return torch.cat([*places, to_rivals, order], -1)
+    place = _ViewObject(
+        position=xy.clamp(-8, 8) / 2,
+        share_of_room=(xy / half_room).clamp(-2, 2),
+        bearing=bearing,
+        log_size=size.log() / 2,
+        to_upper_walls=(half_room - xy - size / 2).clamp(min=0).log1p(),
+        to_lower_walls=(half_room + xy - size / 2).clamp(min=0).log1p(),
+        front=torch.stack([fronts.cos(), fronts.sin()], -1).nan_to_num(),
+        to_rivals=((rivals @ xy) - rivals.sum(-1, keepdim=True) * xy).tanh(),
+    )
+    ranked = _ViewRanked(
+        forward=xy[..., X] * 10, leftward=xy[..., Y] * 10, leftward_bearing=bearing[..., Y] * 20
+    )
+    return torch.cat([*place, _ranks(ranked, rivals)], -1)
 
 
 def view_pair_features(boxes: Tensor) -> Tensor:
-    x, y, _, dx, dy, _ = boxes.unbind(-1)
-    forward, left = x[:, None] - x[..., None], y[:, None] - y[..., None]
+    """From boxes in the view: (rows, i, j, VIEW_PAIR_FEATURES)."""
+    x, y, _, size_x, size_y, _ = boxes.unbind(-1)
+    forward, left = _j_minus_i(x), _j_minus_i(y)
     distance = (forward.square() + left.square()).sqrt() + 0.05
     radius = (x.square() + y.square()).sqrt() + 0.2
-    turn = (x / radius)[..., None] * (y / radius)[:, None]
-    parts = [
-        *(forward.clamp(-6, 6) / 2, left.clamp(-6, 6) / 2, forward / distance, left / distance),
-        (forward.abs() * 2 - dx[:, None] - dx[..., None]).tanh(),
-        (left.abs() * 2 - dy[:, None] - dy[..., None]).tanh(),
-        ((turn - turn.mT) * 4).tanh(),  # j is left of i, seen from the middle of the room
-    ]
-    return torch.stack(parts, -1)
+    # Less its transpose, this is the cross product of i's bearing and j's.
+    half_cross = (x / radius)[..., None] * (y / radius)[:, None]
+    pair = _ViewPair(
+        forward=forward.clamp(-6, 6) / 2,
+        leftward=left.clamp(-6, 6) / 2,
+        forward_bearing=forward / distance,
+        leftward_bearing=left / distance,
+        forward_gap=(forward.abs() * 2 - size_x[:, None] - size_x[..., None]).tanh(),
+        sideways_gap=(left.abs() * 2 - size_y[:, None] - size_y[..., None]).tanh(),
+        left_from_centre=((half_cross - half_cross.mT) * 4).tanh(),
+    )
+    return torch.stack(list(pair), -1)

@@ -15,7 +15,9 @@ from languagerefer_ros.scene.geometry import Array
 
 TOP_LABELS = 5
 OBJECT, ROBOT, SPEAKER = range(3)
-_BODY = {ROBOT: (0.3, 0.4, 0.4, 0.6), SPEAKER: (0.85, 0.4, 0.4, 1.7)}  # z, then size
+PADDING = -1  # the kind of a row that only fills a batch
+# The boxes that stand for agents, in metres: the centre's height, then the size.
+_AGENT_BOXES = {ROBOT: (0.3, 0.4, 0.4, 0.6), SPEAKER: (0.85, 0.4, 0.4, 1.7)}
 
 
 @dataclass(frozen=True)
@@ -27,12 +29,12 @@ class Layout:
     fronts: Array  # NaN where unknown
     labels: Array  # TOP_LABELS numbers in a vocabulary
     weights: Array  # their probabilities
-    kinds: Array
-    room_size: Array
+    kinds: Array  # OBJECT, ROBOT or SPEAKER
+    room_size: Array  # along x and y
 
     def with_agent(self, kind: int, x: float, y: float, yaw: float) -> Layout:
         return Layout(
-            np.concatenate([self.boxes, [[x, y, *_BODY[kind]]]]),
+            np.concatenate([self.boxes, [[x, y, *_AGENT_BOXES[kind]]]]),
             np.concatenate([self.colors, [[math.nan] * 3]]),
             np.concatenate([self.fronts, [yaw]]),
             np.concatenate([self.labels, self.labels[:1]]),
@@ -49,21 +51,24 @@ class Rooms(NamedTuple):
     colors: Tensor
     fronts: Tensor
     labels: Tensor  # a probability for each of `label_vectors`
-    kinds: Tensor  # -1 is padding
+    kinds: Tensor  # PADDING where there is no object
     room_size: Tensor  # (batch, 2)
-    label_vectors: Tensor  # (labels, 2, 768)
+    label_vectors: Tensor  # (labels, 2, 768): the whole name's embedding, and the last word's
 
 
 class Sentences(NamedTuple):
     features: Tensor  # DistilBERT's, (batch, tokens, 768)
     words: Tensor  # unit word embeddings, the same shape
-    mask: Tensor
+    mask: Tensor  # (batch, tokens), false for padding
 
 
 def collate(
     layouts: Sequence[Layout], vocabulary: Array, length_for: Callable[[int], int] = int
 ) -> tuple[Array, ...]:
-    """The fields of `Rooms`. `vocabulary` holds the vector of each label number."""
+    """The fields of `Rooms`. `vocabulary` holds the vector of each label number.
+
+    `length_for` rounds the counts of objects and of labels up to what the engine takes.
+    """
     length = length_for(max(len(layout.kinds) for layout in layouts))
     used = np.unique(np.concatenate([layout.labels for layout in layouts]))
     labels = np.zeros((len(layouts), length, length_for(len(used))), np.float32)
@@ -75,7 +80,7 @@ def collate(
         padded([layout.colors for layout in layouts], 0.0, length),
         padded([layout.fronts for layout in layouts], 0.0, length),
         labels,
-        padded([layout.kinds for layout in layouts], -1, length),
+        padded([layout.kinds for layout in layouts], PADDING, length),
         padded([layout.room_size for layout in layouts]),
         vocabulary[np.resize(used, labels.shape[2])],
     )

@@ -1,11 +1,10 @@
-"""LanguageRefer as its paper describes it (Roh et al. 2021): the baseline that ours is held to.
+"""LanguageRefer as its paper describes it (Roh et al. 2021): the baseline for comparison.
 
 The sentence and every label are one DistilBERT sequence. It always picks an object.
 """
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,6 +20,10 @@ from languagerefer_ros.grounding.answer import NO_VIEWPOINT
 from languagerefer_ros.grounding.belief import Belief
 from languagerefer_ros.networks.layers import MASKED, stacked
 from languagerefer_ros.networks.weights import load_network
+from languagerefer_ros.scene.boxes import (
+    BOX_COLUMNS,
+)
+from languagerefer_ros.scene.directions import QUARTER_TURN
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import Scene
 from languagerefer_ros.scene.room_frame import RoomFrame
@@ -55,9 +58,9 @@ def sequences(
 
 def box_encoding(boxes: Tensor, width: int) -> Tensor:
     """Each of a box's six numbers as sines and cosines, like a position in a sentence."""
-    rates = torch.logspace(0, -4, width // 12, device=boxes.device)
-    angles = boxes[..., None] * rates
-    return torch.stack([angles.sin(), angles.cos()], -1).flatten(-3)
+    rates = torch.logspace(0, -4, width // (2 * BOX_COLUMNS), device=boxes.device)
+    angles = boxes[..., None] * rates  # (batch, objects, 6, rates)
+    return torch.stack([angles.sin(), angles.cos()], -1).flatten(-3)  # (batch, objects, width)
 
 
 class PaperNetwork(nn.Module):
@@ -75,15 +78,16 @@ class PaperNetwork(nn.Module):
 
     def forward(self, inputs: Sequences) -> tuple[Tensor, Tensor, Tensor]:
         """Logits of being the target and of having its class, and every token's features."""
-        words = self.bert.get_input_embeddings()(inputs.tokens)
-        real = inputs.firsts > 0
+        words = self.bert.get_input_embeddings()(inputs.tokens)  # (batch, tokens, width)
+        real = inputs.firsts > 0  # (batch, objects)
+        # Each box's encoding is added to the first token of its label.
         places = inputs.firsts[..., None].expand(-1, -1, words.shape[-1])
         placed = box_encoding(inputs.boxes, words.shape[-1]) * real[..., None]
         features = self.bert(
             inputs_embeds=words.scatter_add(1, places, placed), attention_mask=inputs.tokens != 0
-        ).last_hidden_state
-        target, named = self.objects(features.gather(1, places)).unbind(-1)
-        return target + MASKED * ~real, named, features
+        ).last_hidden_state  # (batch, tokens, width)
+        target, named = self.objects(features.gather(1, places)).unbind(-1)  # (batch, objects)
+        return target + torch.where(real, 0.0, MASKED), named, features
 
     def word_logits(self, features: Tensor) -> Tensor:
         return self.masked(features) @ self.bert.get_input_embeddings().weight.T
@@ -110,21 +114,29 @@ class PaperModel:
         return cls(network, Tokenizer.from_file(str(folder / "tokenizer.json")))
 
     def prepare(self, scene: Scene) -> None:
-        """Every part of it depends on the sentence."""
+        """Nothing can be done ahead: every step depends on the sentence."""
 
     @torch.inference_mode()
     def believe(self, scene: Scene, text: str) -> Belief:
         """A speaker's heading turns the room to the nearest of the four orientations."""
         frame, device = RoomFrame.of(scene.objects, scene.floor_z), self.network.text.weight.device
         if scene.speaker:
-            turns = round((scene.speaker.yaw - frame.heading) / (math.pi / 2))
-            frame = RoomFrame(frame.heading + turns * math.pi / 2, frame.origin)
+            turns = round((scene.speaker.yaw - frame.heading) / QUARTER_TURN)
+            frame = RoomFrame(frame.heading + turns * QUARTER_TURN, frame.origin)
         sentence, labels = self.tokenizer.encode(text).ids, [item.name for item in scene.objects]
         inputs = sequences(self.tokenizer, [(sentence, labels, frame.boxes(scene.objects))])
-        logits = self.network(Sequences(*(part.to(device) for part in inputs)))[0][0].cpu()
+        target_logits, _, _ = self.network(Sequences(*(part.to(device) for part in inputs)))
+        logits = target_logits[0].cpu()
         best = self.network.target_class(torch.tensor([sentence], device=device)).argmax()
         wanted = self.network.classes[int(best)]
         guesses = (sorted(o.names, key=o.names.__getitem__)[-TOP_CLASSES:] for o in scene.objects)
         stays = torch.tensor([wanted in names for names in guesses])
-        chances = (logits + MASKED * ~(stays | ~stays.any())).double().softmax(-1).numpy()
-        return Belief(chances, 1.0, NO_VIEWPOINT, False, np.flatnonzero(stays.numpy()))
+        if stays.any():
+            logits = logits + torch.where(stays, 0.0, MASKED)
+        return Belief(
+            objects=logits.double().softmax(-1).numpy(),
+            command=1.0,
+            viewpoint=NO_VIEWPOINT,
+            by_heading=False,
+            similar=np.flatnonzero(stays.numpy()),
+        )

@@ -1,4 +1,4 @@
-"""A scene cut into rooms and put in the model's terms: all that depends on the objects alone."""
+"""A scene's rooms as the model's inputs. No sentence changes them, so they are kept."""
 
 from __future__ import annotations
 
@@ -17,7 +17,10 @@ from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 from languagerefer_ros.scene.room_frame import RoomFrame, footprint
 
 AGENT_REACH = 6.0  # metres outside a room, past which an agent is drawn in to that distance
-LEAST_ROOMS, NEARLY_AS_MANY = 8, 0.25  # rooms always read, and words by which others may fall short
+LEAST_ROOMS = 8  # that are read, if the scene has so many
+NEARLY_AS_MANY = 0.25  # a room that matches within this many words of the best is also read
+NEAREST_OBJECTS = 40  # that vote on which room a pose is in
+VOTE_SOFTENING = 0.5  # metres added to a voter's distance, so that one very near does not decide
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +34,7 @@ class Room:
         for kind, pose in ((ROBOT, robot), (SPEAKER, speaker)):
             if pose:
                 place = self.frame.points(np.array([pose.x, pose.y, 0.0]))[:2]
-                # The model never met anyone so far off. The direction is what counts.
+                # Training had no agent far outside the room, so only its direction is kept.
                 x, y = place / max(1.0, *(np.abs(place) / (layout.room_size / 2 + AGENT_REACH)))
                 layout = layout.with_agent(kind, x, y, pose.yaw - self.frame.heading)
         return layout
@@ -50,14 +53,16 @@ class Building:
         division = find_rooms(scene)
         self._walls, self._members = division.walls, division.members
         self._rooms: dict[int, Room] = {}  # most sentences need only the robot's own
-        self._holds = np.zeros((len(self._members), len(names)))  # how surely a room has a label
+        # Rooms x labels: how surely each room has each label.
+        self._holds = np.zeros((len(self._members), len(names)))
         for holds, rows in zip(self._holds, self._members, strict=True):
             np.maximum.at(holds, self._labels[rows], np.sqrt(self._weights[rows]))
-        # What parts a small scene may be a closet or a screen, so it is also read as one room.
+        # A small scene may be divided by a mere closet or screen, so it is also read as one room.
         undivided = len(self._members) > 1 and could_be_one_room(self._places)
         self.whole = self._room_of(np.arange(len(self._places))) if undivided else None
 
     def is_of(self, scene: Scene) -> bool:
+        """Whether `scene` has the very objects, map and floor that this was made from."""
         mine = self._scene
         same = mine.map is scene.map and mine.floor_z == scene.floor_z
         return (
@@ -72,28 +77,29 @@ class Building:
         return self._rooms[number]
 
     def rooms_for(self, words: Array) -> list[Room]:
-        """The rooms that hold the most of what these words (tokens, width) name."""
+        """The rooms whose labels match most of these word embeddings (tokens, width)."""
         if len(self._members) <= LEAST_ROOMS:
             return [self.room(number) for number in range(len(self._members))]
-        matches = (self.vocabulary @ words.T).max(axis=1).clip(min=0) ** 2
+        matches = (self.vocabulary @ words.T).max(axis=1).clip(min=0) ** 2  # labels x tokens
         named = np.array([(holds[:, None] * matches).max(axis=0).sum() for holds in self._holds])
         least = min(np.sort(named)[-LEAST_ROOMS], named.max() - NEARLY_AS_MANY)
         return [self.room(number) for number in np.flatnonzero(named >= least).tolist()]
 
     def room_at(self, pose: Pose2D | None) -> int | None:
-        """The room whose objects are nearest without a wall between. A lone room is always it."""
+        """The room that a pose is in: objects in sight vote, by inverse square distance."""
         if len(self._members) == 1:
             return 0
         if pose is None:
             return None
         here = np.array([pose.x, pose.y])
         distances = np.hypot(*(self._places - here).T)
-        near = [row for row in distances.argsort()[:40] if not is_in_wall(self._scene.objects[row])]
+        nearest = distances.argsort()[:NEAREST_OBJECTS]
+        near = [row for row in nearest if not is_in_wall(self._scene.objects[row])]
         seen = np.zeros(len(distances), bool)
         seen[near] = ~self._walls.between(np.tile(here, (len(near), 1)), self._places[near])
-        pull = seen * (distances < AGENT_REACH) / (distances + 0.5) ** 2
-        pulls = [pull[rows].sum() for rows in self._members]
-        return int(np.argmax(pulls)) if max(pulls) > 0 else None
+        votes = np.where(seen & (distances < AGENT_REACH), 1 / (distances + VOTE_SOFTENING) ** 2, 0)
+        totals = [votes[rows].sum() for rows in self._members]
+        return int(np.argmax(totals)) if max(totals) > 0 else None
 
     def _room_of(self, rows: Array) -> Room:
         objects = [self._scene.objects[row] for row in rows]
@@ -112,5 +118,6 @@ class Building:
 
 
 def _likeliest(item: SceneObject) -> list[tuple[str, float]]:
+    """TOP_LABELS names with their probabilities, padded with the first at zero."""
     ranked = sorted(item.names.items(), key=operator.itemgetter(1), reverse=True)
     return (ranked + [(ranked[0][0], 0.0)] * TOP_LABELS)[:TOP_LABELS]

@@ -1,31 +1,85 @@
 """Labels and fronts from a room's boxes and colours alone: chairs stand at tables."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 
 from languagerefer_ros.labeling.features import BOX_FEATURES, FRONT_BINS, box_features
 from languagerefer_ros.networks.layers import PairAttention, box_gaps, contact, feed_forward, mlp
+from languagerefer_ros.scene.boxes import (
+    HEIGHT,
+    SIZE_XY,
+    XY,
+    X,
+    Y,
+)
 
-PAIR_FEATURES = 17
+HEADS = 4
+PAIR_HIDDEN, PAIR_WIDTH = 32, 16
+DROPOUT = 0.2
 # Each overfits in its own way, so two are averaged. These are their files' names.
 MEMBERS = ("context", "context_2")
 
 
+class _Pair(NamedTuple):
+    """The input columns for boxes i and j. Their order and scales belong to the shipped weights."""
+
+    offset_x: Tensor
+    offset_y: Tensor
+    offset_z: Tensor
+    bearing_x: Tensor
+    bearing_y: Tensor
+    log_distance: Tensor
+    gap_x: Tensor
+    gap_y: Tensor
+    gap_z: Tensor
+    log_clearance: Tensor
+    touching: Tensor
+    same_size: Tensor
+    same_colour: Tensor
+    i_on_j: Tensor
+    j_on_i: Tensor
+    i_covered: Tensor  # the share of its footprint that j covers
+    j_covered: Tensor
+
+
+PAIR_FEATURES = len(_Pair._fields)
+OBJECT_FEATURES = BOX_FEATURES + 2  # and the sizes along x and y, which tell how a box is turned
+
+
 def pair_features(boxes: Tensor, colors: Tensor) -> Tensor:
-    offset, gap = box_gaps(boxes)
-    distance = offset[..., :2].norm(dim=-1, keepdim=True)
-    clearance = gap.clamp(min=0).norm(dim=-1)
-    shape = torch.stack([boxes[..., 3:5].amax(-1), boxes[..., 3:5].amin(-1), boxes[..., 5]], -1)
-    shape, rgb = shape.log(), colors.nan_to_num() / 64
-    scalars = [
-        (clearance + 0.05).log(),
-        (-clearance * 5).exp(),
-        (-torch.cdist(shape, shape) * 2).exp(),
-        (-torch.cdist(rgb, rgb) * 2).exp(),
-        *contact(boxes, gap),
-    ]
-    vectors = [offset.tanh(), offset[..., :2] / (distance + 0.05), (distance + 0.1).log()]
-    return torch.cat([*vectors, (gap * 2).tanh(), torch.stack(scalars, -1)], -1)
+    """(batch, i, j, PAIR_FEATURES), each of about unit size."""
+    offset, gap = box_gaps(boxes)  # (batch, i, j, 3)
+    distance, clearance = offset[..., XY].norm(dim=-1), gap.clamp(min=0).norm(dim=-1)
+    long, short = boxes[..., SIZE_XY].amax(-1), boxes[..., SIZE_XY].amin(-1)
+    log_size, rgb = (
+        torch.stack([long, short, boxes[..., HEIGHT]], -1).log(),
+        colors.nan_to_num() / 64,
+    )
+    offset_x, offset_y, offset_z = offset.tanh().unbind(-1)
+    gap_x, gap_y, gap_z = (gap * 2).tanh().unbind(-1)
+    i_on_j, j_on_i, i_covered, j_covered = contact(boxes, gap)
+    pair = _Pair(
+        offset_x=offset_x,
+        offset_y=offset_y,
+        offset_z=offset_z,
+        bearing_x=offset[..., X] / (distance + 0.05),
+        bearing_y=offset[..., Y] / (distance + 0.05),
+        log_distance=(distance + 0.1).log(),
+        gap_x=gap_x,
+        gap_y=gap_y,
+        gap_z=gap_z,
+        log_clearance=(clearance + 0.05).log(),
+        touching=(-clearance * 5).exp(),
+        same_size=(-torch.cdist(log_size, log_size) * 2).exp(),
+        same_colour=(-torch.cdist(rgb, rgb) * 2).exp(),
+        i_on_j=i_on_j,
+        j_on_i=j_on_i,
+        i_covered=i_covered,
+        j_covered=j_covered,
+    )
+    return torch.stack(list(pair), -1)
 
 
 class ContextNetwork(nn.Module):
@@ -33,20 +87,23 @@ class ContextNetwork(nn.Module):
         super().__init__()
         self.classes = classes
         self.config = {"classes": classes, "width": width, "layers": layers}
-        self.box = mlp(BOX_FEATURES + 2, 2 * width, width)
-        self.pair = mlp(PAIR_FEATURES, 32, 16)
-        self.attention = nn.ModuleList(PairAttention(width, 4, 16) for _ in range(layers))
+        self.box = mlp(OBJECT_FEATURES, 2 * width, width)
+        self.pair = mlp(PAIR_FEATURES, PAIR_HIDDEN, PAIR_WIDTH)
+        self.attention = nn.ModuleList(
+            PairAttention(width, HEADS, PAIR_WIDTH) for _ in range(layers)
+        )
         self.feed_forward = nn.ModuleList(feed_forward(width) for _ in range(layers))
         self.head = nn.Sequential(
-            nn.LayerNorm(width), nn.Dropout(0.2), nn.Linear(width, len(classes) + FRONT_BINS)
+            nn.LayerNorm(width), nn.Dropout(DROPOUT), nn.Linear(width, len(classes) + FRONT_BINS)
         )
 
     def forward(self, boxes: Tensor, colors: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         """Class and front logits for boxes (batch, objects, 6) in the room's frame."""
-        x = self.box(torch.cat([box_features(boxes, colors), boxes[..., 3:5].log()], -1))
-        pairs = self.pair(pair_features(boxes, colors))
+        features = torch.cat([box_features(boxes, colors), boxes[..., SIZE_XY].log()], -1)
+        x = self.box(features)  # (batch, objects, width)
+        pairs = self.pair(pair_features(boxes, colors))  # (batch, i, j, PAIR_WIDTH)
         for attention, forward in zip(self.attention, self.feed_forward, strict=True):
             x = x + attention(x, pairs, mask)
             x = x + forward(x)
-        logits = self.head(x)
+        logits = self.head(x)  # (batch, objects, classes + FRONT_BINS)
         return logits[..., :-FRONT_BINS], logits[..., -FRONT_BINS:]

@@ -5,24 +5,40 @@ from torch import Tensor, nn
 
 from languagerefer_ros.labeling.features import BOX_FEATURES, FRONT_BINS, box_features
 from languagerefer_ros.networks.layers import mlp
+from languagerefer_ros.scene.boxes import (
+    CENTRE,
+    SIZE,
+    Z,
+)
+from languagerefer_ros.scene.room_frame import MIN_SIZE
 
 POINTS = 384
-FEATURES = 256 + 128  # of the shape, and of its box and colour
+POINT_FEATURES = 4  # x, y and z within the box, and the height above the floor
+FINE_WIDTH, COARSE_WIDTH, SHAPE_WIDTH = 64, 128, 256
+BOX_WIDTH = 128  # of the box and the colour
+FEATURES = SHAPE_WIDTH + BOX_WIDTH
+HEAD_WIDTH = 256
+FEATURE_DROPOUT, HEAD_DROPOUT = 0.2, 0.3
+CENTRE_SCALE = 3  # brings the coarse centres' coordinates to the size of their features
 
 
 def _pooled(features: Tensor, axis: int) -> Tensor:
-    """`amax` is the faster, but not backwards."""
+    """Max pooling. `amax` is faster for inference, and `max` for backpropagation."""
     return features.max(axis).values if features.requires_grad else features.amax(axis)
 
 
 def _nearest(centres: Tensor, xyz: Tensor, count: int) -> Tensor:
-    """Indices (batch, centres, count). A centre's own square would not change their order."""
+    """Indices (batch, centres, count) of the points nearest to each centre."""
+    # The squared distance is |p|^2 - 2 c.p + |c|^2, whose last term does not change the order.
     order = torch.baddbmm(xyz.square().sum(-1)[:, None], centres, xyz.mT, alpha=-2).detach()
     return order.topk(count, largest=False, sorted=False).indices
 
 
 class SetAbstraction(nn.Module):
-    """Describe the neighbourhood of each centre. Points come shuffled, so the first ones serve."""
+    """Features of the neighbourhoods of some centres.
+
+    The points come shuffled, so the first ones are a random sample and are taken as the centres.
+    """
 
     def __init__(self, centres: int, neighbours: int, inputs: int, outputs: int) -> None:
         super().__init__()
@@ -35,31 +51,39 @@ class SetAbstraction(nn.Module):
         self.norm = nn.LayerNorm(outputs)
 
     def forward(self, xyz: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
-        centres = xyz[:, : self.centres]
-        near = _nearest(centres, xyz, self.neighbours)
-        near = near + torch.arange(len(xyz), device=xyz.device)[:, None, None] * xyz.shape[1]
-        placed = self.position(xyz * (self.centres**0.5))
-        points = (self.point(features) + placed).flatten(0, 1)
+        """From points (batch, points, 3) and their features, to centres and theirs."""
+        centres = xyz[:, : self.centres]  # (batch, centres, 3)
+        near = _nearest(centres, xyz, self.neighbours)  # (batch, centres, neighbours)
+        first_rows = torch.arange(len(xyz), device=xyz.device) * xyz.shape[1]
+        near = near + first_rows[:, None, None]  # as rows of the flattened batch
+        # More centres have smaller neighbourhoods, so their offsets are scaled up more.
+        placed = self.position(xyz * (self.centres**0.5))  # (batch, points, hidden)
+        points = (self.point(features) + placed).flatten(0, 1)  # (batch * points, hidden)
         grouped = points.index_select(0, near.flatten()).unflatten(0, near.shape)
+        # Positions become relative to the centre: (batch, centres, neighbours, hidden).
         local = grouped.sub_(placed[:, : self.centres, None]).relu_()
-        return centres, self.norm(_pooled(self.neighbour(local), 2))
+        return centres, self.norm(_pooled(self.neighbour(local), 2))  # (batch, centres, outputs)
 
 
 class PointNet2(nn.Module):
     def __init__(self, classes: list[str]) -> None:
         super().__init__()
         self.config = {"classes": classes}
-        self.fine = SetAbstraction(64, 12, 4, 64)
-        self.coarse = SetAbstraction(20, 10, 64, 128)
-        self.whole = mlp(128 + 3, 128, 256)
-        self.box = mlp(BOX_FEATURES, 128, 128)
-        self.norm = nn.LayerNorm(256)
+        self.fine = SetAbstraction(
+            centres=64, neighbours=12, inputs=POINT_FEATURES, outputs=FINE_WIDTH
+        )
+        self.coarse = SetAbstraction(
+            centres=20, neighbours=10, inputs=FINE_WIDTH, outputs=COARSE_WIDTH
+        )
+        self.whole = mlp(COARSE_WIDTH + 3, COARSE_WIDTH, SHAPE_WIDTH)  # features, and x, y and z
+        self.box = mlp(BOX_FEATURES, BOX_WIDTH, BOX_WIDTH)
+        self.norm = nn.LayerNorm(SHAPE_WIDTH)
         self.head = nn.Sequential(
-            nn.Dropout(0.2),
-            nn.Linear(FEATURES, 256),
+            nn.Dropout(FEATURE_DROPOUT),
+            nn.Linear(FEATURES, HEAD_WIDTH),
             nn.ReLU(),
-            nn.Dropout(0.3),
-            nn.Linear(256, len(classes) + FRONT_BINS),
+            nn.Dropout(HEAD_DROPOUT),
+            nn.Linear(HEAD_WIDTH, len(classes) + FRONT_BINS),
         )
 
     def forward(self, points: Tensor, colors: Tensor) -> tuple[Tensor, Tensor]:
@@ -67,15 +91,18 @@ class PointNet2(nn.Module):
 
     def classify(self, features: Tensor) -> tuple[Tensor, Tensor]:
         """Class and front logits."""
-        logits = self.head(features)
+        logits = self.head(features)  # (batch, classes + FRONT_BINS)
         return logits[:, :-FRONT_BINS], logits[:, -FRONT_BINS:]
 
     def features(self, points: Tensor, colors: Tensor) -> Tensor:
-        """From shuffled points (batch, POINTS, 3) above a floor at zero."""
+        """(batch, FEATURES), from shuffled points (batch, POINTS, 3) above a floor at zero."""
         low, high = points.amin(1), points.amax(1)
-        box = torch.cat([(low + high) / 2, (high - low).clamp(min=0.01)], -1)
-        xyz = (points - box[:, None, :3]) / box[:, 3:].amax(-1)[:, None, None] * 2
-        xyz, features = self.fine(xyz, torch.cat([xyz, points[..., 2:]], -1))
-        xyz, features = self.coarse(xyz, features)
-        shape = self.norm(_pooled(self.whole(torch.cat([features, xyz * 3], -1)), 1))
+        box = torch.cat([(low + high) / 2, (high - low).clamp(min=MIN_SIZE)], -1)  # (batch, 6)
+        longest = box[:, SIZE].amax(-1)[:, None, None]
+        xyz = (points - box[:, None, CENTRE]) / longest * 2  # from -1 to 1
+        features = torch.cat([xyz, points[..., Z, None]], -1)  # (batch, POINTS, POINT_FEATURES)
+        xyz, features = self.fine(xyz, features)  # (batch, centres, FINE_WIDTH)
+        xyz, features = self.coarse(xyz, features)  # (batch, centres, COARSE_WIDTH)
+        features = self.whole(torch.cat([features, xyz * CENTRE_SCALE], -1))
+        shape = self.norm(_pooled(features, 1))  # (batch, SHAPE_WIDTH)
         return torch.cat([shape, self.box(box_features(box, colors))], -1)

@@ -8,9 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from languagerefer_ros.scene.boxes import (
+    CENTRE,
+    SIZE,
+)
+
 Array = NDArray[Any]
 
 _UNIT_SQUARE = ((0.5, 0.5), (-0.5, 0.5), (-0.5, -0.5), (0.5, -0.5))
+_GOLDEN_STRIDE = (math.sqrt(5) - 1) / 2
 
 
 def wrap(angle: float) -> float:
@@ -19,7 +25,7 @@ def wrap(angle: float) -> float:
 
 
 def angles_between(vectors: Array, others: Array) -> Array:
-    """From 0 to pi, between each of N x 2 vectors and its other, or one other for all."""
+    """From 0 to pi, between N x 2 vectors and `others`, which are N x 2 or a single vector."""
     (x, y), (other_x, other_y) = vectors.T, others.T
     return np.abs(np.arctan2(x * other_y - y * other_x, x * other_x + y * other_y))
 
@@ -50,8 +56,8 @@ def gaps(boxes: Array, others: Array) -> Array:
 
     It is negative where they overlap on that axis.
     """
-    apart = np.abs(boxes[:, None, :3] - others[None, :, :3])
-    return apart - (boxes[:, None, 3:6] + others[None, :, 3:6]) / 2
+    apart = np.abs(boxes[:, None, CENTRE] - others[None, :, CENTRE])
+    return apart - (boxes[:, None, SIZE] + others[None, :, SIZE]) / 2
 
 
 def evenly(points: Array, count: int) -> Array:
@@ -63,5 +69,5 @@ def evenly(points: Array, count: int) -> Array:
 
 @lru_cache(32)
 def _shares(count: int) -> Array:
-    """The golden ratio's stride cannot fall in step with the rows of an organised cloud."""
-    return np.arange(count) * 0.6180339887498949 % 1.0
+    """A low-discrepancy sequence in [0, 1). An even stride would alias with an image's rows."""
+    return np.arange(count) * _GOLDEN_STRIDE % 1.0

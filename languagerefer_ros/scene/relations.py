@@ -323,7 +323,3 @@ def nearest(s: Situation) -> Verdict:
 
 def remotest(s: Situation) -> Verdict:
     return _best("remotest", s.agent_distance, UNSAID_AGENT_LEAD)
-
-
-def pick(options, rng):  # type: ignore[no-untyped-def]
-    return options[rng.integers(len(options))]

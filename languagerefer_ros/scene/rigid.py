@@ -16,6 +16,7 @@ def apply(motion: Array, points: Array) -> Array:
 
 
 def planar(x: float, y: float, yaw: float = 0.0) -> Array:
+    """The motion of a pose on the floor."""
     cos, sin = math.cos(yaw), math.sin(yaw)
     return np.array([[cos, -sin, 0, x], [sin, cos, 0, y], [0, 0, 1, 0], [0, 0, 0, 1]])
 

@@ -8,6 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from languagerefer_ros.scene.boxes import (
+    SIZE_XY,
+    XY,
+    bottom_of,
+)
 from languagerefer_ros.scene.geometry import Array, evenly, extremes, turned
 from languagerefer_ros.scene.objects import SceneObject
 
@@ -18,8 +23,8 @@ LEVEL = 0.1  # metres within which two heights are one level
 MAX_BASE_HEIGHT = 2.0  # metres above the floor; a lower floor is another storey's
 MIN_STOREY = 2.45  # metres from one floor to the next, and above most that hangs from a ceiling
 LOW_BASE = 0.3  # metres; a base this near z = 0 is most likely that of a wheeled robot
-FEW_OBJECTS = 8
-MAX_FURNITURE_HEIGHT = 2.0
+FEW_OBJECTS = 8  # with fewer, perhaps none stands on the floor
+MAX_FURNITURE_HEIGHT = 2.0  # metres
 _ASKEW = 0.2  # the sine of twice the angle (6 degrees) past which a box is off the room's axes
 _OUTLINE_POINTS = 256
 _BOX_PADDING = 0.05  # metres, so that a flat thing has an area
@@ -29,15 +34,15 @@ _SEARCH_STEPS = np.array(sorted(range(-15, 16), key=abs))  # on a tie, the least
 
 @dataclass(frozen=True)
 class RoomFrame:
-    heading: float
-    origin: tuple[float, float, float]
+    heading: float  # the yaw of the room's x axis in the scene
+    origin: tuple[float, float, float]  # in the scene
 
     @classmethod
     def of(cls, objects: Sequence[SceneObject], floor_z: float | None = None) -> RoomFrame:
         heading = room_heading([outline(item) for item in objects])
         boxes = cls(heading, (0.0, 0.0, 0.0)).boxes(objects)
         x, y = turned(footprint(boxes)[0], heading)
-        return cls(heading, (x, y, floor_height(boxes[:, 2] - boxes[:, 5] / 2, floor_z)))
+        return cls(heading, (x, y, floor_height(bottom_of(boxes), floor_z)))
 
     def points(self, points: Array) -> Array:
         """N x 3 points of the scene, in the room."""
@@ -45,21 +50,21 @@ class RoomFrame:
 
     def boxes(self, objects: Sequence[SceneObject]) -> Array:
         """Centre and size along the room's axes, N x 6."""
-        boxes = np.array([(*item.center, *item.size, item.yaw) for item in objects])
-        turns, (length, width) = boxes[:, 6] - self.heading, boxes[:, 3:5].T
+        length, width, height = np.array([item.size for item in objects]).T
+        turns = np.array([item.yaw for item in objects]) - self.heading
         cos, sin = np.abs(np.cos(turns)), np.abs(np.sin(turns))
-        sizes = np.array([cos * length + sin * width, sin * length + cos * width, boxes[:, 5]]).T
-        centres = self.points(boxes[:, :3])
-        # A box drawn along other axes grows when it is turned. The points do not.
+        sizes = np.array([cos * length + sin * width, sin * length + cos * width, height]).T
+        centres = self.points(np.array([item.center for item in objects]))
+        # The bounds of a turned box are too large, so a skewed object's come from its points.
         for row in np.flatnonzero(np.abs(np.sin(2 * turns)) > _ASKEW).tolist():
             if (points := objects[row].points) is not None:
                 low, high = extremes(self.points(points[:, :3])[:, :2])
-                centres[row, :2], sizes[row, :2] = (low + high) / 2, high - low
+                centres[row, XY], sizes[row, XY] = (low + high) / 2, high - low
         return np.concatenate([centres, np.maximum(sizes, MIN_SIZE)], axis=1)
 
 
 def outline(item: SceneObject) -> Array:
-    """What best shows how an object is turned: its points from above, or else its box."""
+    """An object from above, N x 2: some of its points, or else its box's corners."""
     if item.points is not None and len(item.points) >= MIN_POINTS:
         return evenly(item.points, _OUTLINE_POINTS)[:, :2]
     return item.corners
@@ -75,26 +80,27 @@ def room_heading(outlines: Sequence[Array]) -> float:
         area = np.ones((len(angles), len(outlines)))
         for axis in (angles[:, None], angles[:, None] + math.pi / 2):
             along = np.cos(axis) * x + np.sin(axis) * y
-            high, low = (edge.reduceat(along, starts, axis=1) for edge in (np.maximum, np.minimum))
+            high = np.maximum.reduceat(along, starts, axis=1)  # angles x outlines
+            low = np.minimum.reduceat(along, starts, axis=1)
             area *= high - low + _BOX_PADDING
-        # The root keeps one large, skewed thing from outvoting the rest.
+        # The square root keeps one large, skewed thing from outvoting the rest.
         best = angles[np.sqrt(area).sum(axis=1).round(9).argmin()]
     return math.remainder(best, math.pi / 2)
 
 
 def footprint(boxes: Array) -> tuple[Array, Array]:
     """Centre and size of the rectangle around N x 6 axis-aligned boxes."""
-    low = (boxes[:, :2] - boxes[:, 3:5] / 2).min(axis=0)
-    high = (boxes[:, :2] + boxes[:, 3:5] / 2).max(axis=0)
+    low = (boxes[:, XY] - boxes[:, SIZE_XY] / 2).min(axis=0)
+    high = (boxes[:, XY] + boxes[:, SIZE_XY] / 2).max(axis=0)
     return (low + high) / 2, high - low
 
 
 def floor_height(bottoms: Array, base_z: float | None = None) -> float:
-    """The level that the lowest objects stand on.
+    """The floor's z, from the heights of the objects' undersides.
 
-    The robot's base is on the floor or above it, so `base_z` picks the storey, and decides where
-    nothing has been seen that stands as low. Without it, a handful of objects just above zero are
-    taken to be on furniture.
+    `base_z` is the height of the robot's base, which is on the floor or above it. It picks the
+    storey, and is itself the answer if no object reaches as low. Without it, a handful of objects
+    just above zero are taken to be on furniture, over a floor at zero.
     """
     lowest = float(np.quantile(bottoms, LOWEST_SHARE))
     if base_z is None:
@@ -111,10 +117,13 @@ def floor_height(bottoms: Array, base_z: float | None = None) -> float:
 def _standing(bottoms: Array, base_z: float) -> Array:
     """Those undersides that may be on the robot's own floor."""
     bottoms = bottoms[bottoms < base_z + LEVEL]
-    while len(bottoms) and (floor := np.quantile(bottoms, LOWEST_SHARE)) < base_z - MAX_BASE_HEIGHT:
+    while len(bottoms):  # drop the storeys below, from the lowest up
+        floor = np.quantile(bottoms, LOWEST_SHARE)
+        if floor >= base_z - MAX_BASE_HEIGHT:
+            break
         bottoms = bottoms[bottoms > floor + MIN_STOREY]
     bottoms = bottoms[bottoms > base_z - MAX_BASE_HEIGHT]
     by_base = bottoms[bottoms > base_z - LOW_BASE]
-    # One box below the floor that all others share with the base is a reflection or a stairwell.
+    # If all boxes but one are level with the base, that one is a reflection or a stairwell.
     is_one_stray = abs(base_z) < LOW_BASE and len(by_base) == len(bottoms) - 1 and len(by_base) > 1
     return by_base if is_one_stray else bottoms
