@@ -5,11 +5,12 @@ import sys
 
 import pytest
 import yaml
-from matplotlib.image import imread
 from PIL import Image
 
 from languagerefer_ros import load_scene, save_scene
 from languagerefer_ros.cli.main import main
+
+TARGET_GREEN, GOAL_BLUE = (0x12, 0x75, 0x3A), (0x16, 0x68, 0xDC)
 
 
 @pytest.fixture
@@ -22,20 +23,27 @@ def run(capsys):
 
 
 @pytest.mark.parametrize(
-    ("bag", "least"), [("office_map", 10), ("lounge_colour", 14), ("bedroom_drive", 10)]
+    ("bag", "least_ranked_first", "least_right_goals", "most_wrong_goals"),
+    [("office_map", 10, 6, 0), ("lounge_colour", 14, 11, 1), ("bedroom_drive", 10, 3, 2)],
 )
-def test_replay_with_default_parameters(run, data, bag, least):
+def test_replay_with_default_parameters(
+    run, data, bag, least_ranked_first, least_right_goals, most_wrong_goals
+):
+    """Of 20 commands. No more goals may be wrong than docs/figures.md says."""
     results = run("replay", data / "bags" / bag)
     expected = yaml.safe_load((data / "bags" / bag / "expected.yaml").read_bytes())["commands"]
     assert [result["text"] for result in results] == [command["text"] for command in expected]
-    assert (
-        sum(
-            math.dist(r["center"], e["center"]) <= e["within"]
-            for r, e in zip(results, expected, strict=True)
-        )
-        >= least
-    )
-    assert all(result["status"] == "grounded" for result in results if result["goal"])
+    right = [
+        result
+        for result, command in zip(results, expected, strict=True)
+        if result["center"] and math.dist(result["center"], command["center"]) <= command["within"]
+    ]
+    grounded = [result for result in results if result["status"] == "grounded"]
+    wrong_goals = [result["text"] for result in grounded if result not in right]
+    assert len(wrong_goals) <= most_wrong_goals, wrong_goals
+    assert len(grounded) - len(wrong_goals) >= least_right_goals
+    assert len(right) >= least_ranked_first
+    assert all(result in grounded for result in results if result["goal"])
 
 
 def test_label_then_ground(run, room, tmp_path):
@@ -47,13 +55,14 @@ def test_label_then_ground(run, room, tmp_path):
         "ground", scene, "go to the bed", "what costs $5 or $6_", "--picture", picture
     )
     assert (bed["id"], sorted(bed["goal"]), chatter["goal"]) == ("bed", ["x", "y", "yaw"], None)
-    assert imread(picture).std() > 0.05
+    colors = {color for _, color in Image.open(picture).convert("RGB").getcolors(2**24)}
+    assert {TARGET_GREEN, GOAL_BLUE} <= colors
 
 
 def test_evaluate(run, data):
     (figures,) = run("evaluate", "--data", data, "--split", "dev", "--every", 25)
     assert figures["overall"]["cases"] == figures["easy"]["cases"] + figures["hard"]["cases"] == 112
-    assert figures["overall"]["percent"] > 62
+    assert figures["overall"]["percent"] > 75  # these few cases give 78.6
     (figures,) = run("evaluate", "labeler", "--data", data, "--split", "dev")
     assert figures["top-1"]["percent"] > 69
 
