@@ -28,7 +28,7 @@ PALETTE_SIZE = 96
 NEAR_BRIGHTNESS, METRES_TO_DIM_BY_ONE = 1.15, 9.0
 # Left, bottom, width and height, as shares of the frame.
 _PLAN_AREA, _CAMERA_AREA = (0, 0, 0.65, 1), (0.66, 0.49, 0.32, 0.44)
-_TEXT_LEFT, _COMMAND_TOP, _REPLY_TOP = 0.67, 0.46, 0.33
+_TEXT_LEFT, _COMMAND_TOP, _REPLY_TOP = 0.67, 0.46, 0.30
 _WALLS = [item for item in furnished_flat().objects if item.name == "wall"]
 
 
