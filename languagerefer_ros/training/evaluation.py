@@ -14,21 +14,24 @@ from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding.answer import Answer, Status
 from languagerefer_ros.grounding.grounder import Grounder
 from languagerefer_ros.labeling.labeler import Labeler
+from languagerefer_ros.scene.directions import ALL_VIEWS, QUARTER_TURN
 from languagerefer_ros.scene.geometry import Array, turned, wrap
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, Pose2D, Scene, SceneObject
 from languagerefer_ros.scene.room_frame import footprint
 from languagerefer_ros.training.data import references as sets
-from languagerefer_ros.training.data.label_noise import LabelNoise
+from languagerefer_ros.training.data.label_noise import DEV_AMOUNT, LabelNoise
 from languagerefer_ros.training.data.references import Reference
 from languagerefer_ros.training.data.rooms import Room, load_points, load_rooms
 from languagerefer_ros.training.data.scenes import labelled_scene, unlabelled_scene
-from languagerefer_ros.training.reference.examples import with_named_anchors, without_class
 from languagerefer_ros.training.reference.generator.lexicon import COCO
 from languagerefer_ros.training.reference.generator.sentences import generate
+from languagerefer_ros.training.reference.roles import with_named_anchors, without_class
 from languagerefer_ros.training.simulated_user import converse, shares
 
 Figures = dict[str, tuple[float, int]]  # a percentage, and the number of cases behind it
 GENERATED = 3000
+CALIBRATION_BINS = 10
+RIGHT_WITHIN = math.radians(45)  # for a view or a front
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Trial:
     fronts: bool = False
     turn: float = 0.0
     shift: tuple[float, float, float] = (0.0, 0.0, 0.0)
-    every: int = 1
+    every: int = 1  # take one sentence in so many
     viewpoints: bool = False  # give each sentence's annotated one, as the speaker's heading
     without: str | None = None  # take the target's "class", or a "landmark", out of each room
     objects: str = "all"  # or as a detector gives them: "furniture" lacks walls, "coco" all others
@@ -56,15 +59,18 @@ def evaluate_grounder(
     if not references:
         raise InputError(f"{trial.data} holds no such sentences in its {trial.split} split")
     scene_of = _scene_maker(trial, rooms, load_labeler)
-    answers, endings, key, detected = [], [], None, list[SceneObject]()
+    answers, endings = [], []
+    detected: list[SceneObject] = []
+    detected_for = None  # sentences come sorted by scan, so a scene is made once for many
     rng = np.random.default_rng(0)
     for reference in tqdm(references, "grounding", disable=None):
-        if key != (key := (reference.scan, reference.renamed)):
+        if detected_for != (reference.scan, reference.renamed):
+            detected_for = (reference.scan, reference.renamed)
             detected = _detected(scene_of(reference).objects, rooms[reference.scan], trial)
         poses = reference.robot, reference.speaker
-        if trial.viewpoints and 0 < len(reference.views) < 4:
+        if trial.viewpoints and 0 < len(reference.views) < len(ALL_VIEWS):
             x, y = footprint(rooms[reference.scan].boxes)[0]
-            poses = reference.robot, Pose2D(x, y, reference.views[0] * math.pi / 2)
+            poses = reference.robot, Pose2D(x, y, reference.views[0] * QUARTER_TURN)
         robot, speaker = (_moved_pose(pose, trial) for pose in poses)
         objects = detected
         if trial.without:
@@ -129,7 +135,7 @@ def _scene_maker(
             return scene if trial.fronts else replace(scene, objects=withheld)
         guesses = None
         if trial.labels == "paper":
-            guesses = noise.guesses(room, rng, 0.85) if noise else room.paper_top5
+            guesses = noise.guesses(room, rng, DEV_AMOUNT) if noise else room.paper_top5
         room = replace(room, labels=reference.shown(room.labels))
         return moved(labelled_scene(room, guesses, fronts=trial.fronts), trial)
 
@@ -166,13 +172,13 @@ def _share(hits: Sequence[bool] | Array) -> tuple[float, int]:
 def _figures(references: Sequence[Reference], answers: Sequence[Answer], turn: float) -> Figures:
     cases = list(zip(references, answers, strict=True))
     grounded = np.array([answer.status is Status.GROUNDED for answer in answers])
-    meant = np.array([bool(reference.targets) for reference in references])
+    has_target = np.array([bool(reference.targets) for reference in references])
     right = np.array(
         [bool(a.candidates) and int(a.candidates[0].object.id) in r.targets for r, a in cases]
     )
     kinds = np.array([reference.kind for reference in references])
     if len(set(kinds)) > 1:
-        subsets = {kind: kinds == kind for kind in sorted(set(kinds[meant]))}
+        subsets = {kind: kinds == kind for kind in sorted(set(kinds[has_target]))}
     else:
         easy = np.array([reference.rivals <= 1 for reference in references])
         by_view = np.array([reference.view_dependent for reference in references])
@@ -183,28 +189,29 @@ def _figures(references: Sequence[Reference], answers: Sequence[Answer], turn: f
             "view-independent": ~by_view,
         }
     facing = [
-        abs(wrap(answer.viewpoint.yaw - turn - reference.views[0] * math.pi / 2)) < math.pi / 4
+        abs(wrap(answer.viewpoint.yaw - turn - reference.views[0] * QUARTER_TURN)) < RIGHT_WITHIN
         for reference, answer in cases
         if len(reference.views) == 1
     ]
     single = np.array([len(reference.targets) == 1 for reference in references])
     confidence = np.array([answer.confidence for answer in answers])
     figures = {
-        "overall": _share(right[meant]),
+        "overall": _share(right[has_target]),
         **{name: _share(right[subset]) for name, subset in subsets.items()},
         "viewpoint": _share(facing),
         "grounded": _share(grounded[single]),
         "right when grounded": _share(right[grounded]),
         "calibration error": _calibration_error(confidence[single], right[single]),
-        "grounded, though several fit": _share(grounded[meant & ~single]),
-        "grounded, though no command": _share(grounded[~meant]),
+        "grounded, though several fit": _share(grounded[has_target & ~single]),
+        "grounded, though no command": _share(grounded[~has_target]),
     }
     return {name: figure for name, figure in figures.items() if figure[1]}
 
 
 def _calibration_error(confidence: Array, right: Array) -> tuple[float, int]:
-    """Expected calibration error over ten equal bins."""
-    gaps = np.bincount((confidence * 10).astype(int).clip(max=9), confidence - right)
+    """Expected calibration error over equal bins of confidence."""
+    bins = (confidence * CALIBRATION_BINS).astype(int).clip(max=CALIBRATION_BINS - 1)
+    gaps = np.bincount(bins, confidence - right)
     return 100 * float(np.abs(gaps).sum()) / max(len(right), 1), len(right)
 
 
@@ -223,7 +230,7 @@ def evaluate_labeler(trial: Trial, labeler: Labeler) -> Figures:
     right = np.array([item.label == name for item, name, _, _ in cases])
     fronts = [(item.front_yaw, front) for item, _, front, _ in cases if not math.isnan(front)]
     facing = [
-        abs(wrap(given - front)) < math.pi / 4 for given, front in fronts if given is not None
+        abs(wrap(given - front)) < RIGHT_WITHIN for given, front in fronts if given is not None
     ]
     confidence = np.array([max(item.names.values()) for item, *_ in cases])
     return {

@@ -21,7 +21,11 @@ from languagerefer_ros.training.muon import Muon
 
 CHECKPOINT_EVERY = 250
 REPORT_EVERY = 4 * CHECKPOINT_EVERY
-WARM_UP = 100
+WARM_UP = 100  # steps, but at most a fifth of the run
+DECAY_SHARE = 0.7  # the last part of the run, in which the learning rate falls to zero
+MAX_GRADIENT_NORM = 2.0
+MUON_LEAST_SIDE = 16  # thinner matrices, and all vectors, are left to AdamW
+ADAMW_BETAS = (0.9, 0.98)
 
 # Draws one batch and returns its loss under the network, which lives on the device.
 Objective = Callable[[nn.Module, np.random.Generator, torch.device], Tensor]
@@ -80,12 +84,10 @@ def fit(
         torch.manual_seed(int(rng.integers(2**31)))
         loss = objective(model.train(), rng, accelerator.device)
         accelerator.backward(loss)
-        accelerator.clip_grad_norm_(model.parameters(), 2.0)
+        accelerator.clip_grad_norm_(model.parameters(), MAX_GRADIENT_NORM)
         for optimizer in prepared:
             for group in optimizer.param_groups:
-                group["lr"] = rate * min(
-                    (step + 1) / min(WARM_UP, run.steps / 5), 1, (1 - step / run.steps) / 0.7
-                )
+                group["lr"] = rate * _schedule(step, run.steps)
             optimizer.step()
             optimizer.zero_grad()
         progress.set_postfix(loss=f"{loss.item():.3f}", refresh=False)
@@ -99,10 +101,20 @@ def fit(
     network.eval()
 
 
+def _schedule(step: int, steps: int) -> float:
+    """The share of the learning rate: a linear warm-up, a plateau, and a linear decay."""
+    rising = (step + 1) / min(WARM_UP, steps / 5)
+    falling = (1 - step / steps) / DECAY_SHARE
+    return min(rising, 1, falling)
+
+
 def _optimizers(network: nn.Module, rate: float, weight_decay: float) -> list[Optimizer]:
-    matrices = [p for p in network.parameters() if p.ndim == 2 and min(p.shape) >= 16]
-    rest = [p for p in network.parameters() if p.ndim != 2 or min(p.shape) < 16]
-    return [Muon(matrices, rate, weight_decay), AdamW(rest, rate, (0.9, 0.98), weight_decay=0.0)]
+    def suits_muon(parameter: Tensor) -> bool:
+        return parameter.ndim == 2 and min(parameter.shape) >= MUON_LEAST_SIDE
+
+    matrices = [p for p in network.parameters() if suits_muon(p)]
+    rest = [p for p in network.parameters() if not suits_muon(p)]
+    return [Muon(matrices, rate, weight_decay), AdamW(rest, rate, ADAMW_BETAS, weight_decay=0.0)]
 
 
 def _checkpoint(path: Path, network: nn.Module, optimizers: Sequence[Optimizer], step: int) -> None:

@@ -6,6 +6,11 @@ from typing import Any
 import torch
 from torch import Tensor
 
+MOMENTUM = 0.93
+ADAMW_STEP_SIZE = 0.2  # about the root mean square of AdamW's updates, at a learning rate of one
+NEWTON_SCHULZ_STEPS = 5
+LINEAR, CUBIC, QUINTIC = 3.4445, -4.775, 2.0315  # the iteration's coefficients, from Jordan et al.
+
 
 class Muon(torch.optim.Optimizer):
     """torch's own Muon works in bfloat16, which most CPUs emulate very slowly."""
@@ -18,19 +23,20 @@ class Muon(torch.optim.Optimizer):
         for group in self.param_groups:
             for matrix in group["params"]:
                 momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
-                momentum.lerp_(matrix.grad, 0.07)
-                update = _orthogonalised(matrix.grad.lerp(momentum, 0.93))
+                momentum.lerp_(matrix.grad, 1 - MOMENTUM)
+                update = _orthogonalised(matrix.grad.lerp(momentum, MOMENTUM))  # Nesterov
                 matrix.mul_(1 - group["lr"] * group["weight_decay"])
                 # At this scale a step is as large as AdamW's, so both take one learning rate.
-                matrix.sub_(update, alpha=group["lr"] * 0.2 * max(matrix.shape) ** 0.5)
+                matrix.sub_(update, alpha=group["lr"] * ADAMW_STEP_SIZE * max(matrix.shape) ** 0.5)
 
 
 def _orthogonalised(matrix: Tensor) -> Tensor:
-    """Five Newton-Schulz steps, which bring every singular value near one."""
+    """Newton-Schulz steps, which bring every singular value near one."""
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonalised(matrix.T).T
     x: Tensor = matrix / (matrix.norm() + 1e-7)
-    for _ in range(5):
+    for _ in range(NEWTON_SCHULZ_STEPS):
         gram = x @ x.T
-        x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
+        polynomial = torch.addmm(gram, gram, gram, beta=CUBIC, alpha=QUINTIC)
+        x = torch.addmm(x, polynomial, x, beta=LINEAR)
     return x

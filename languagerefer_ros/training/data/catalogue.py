@@ -16,6 +16,8 @@ import trimesh
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.scene.geometry import Array
 
+UNPAINTED_GREY = 0.7
+
 
 @dataclass(frozen=True)
 class Mesh:
@@ -52,10 +54,9 @@ class Piece:
         parts = [part for part in scene.geometry.values() if hasattr(part, "faces")]
         starts = np.cumsum([0, *(len(part.vertices) for part in parts)])
         turn = np.array(self.entry.get("modelRotation", "1 0 0 0 1 0 0 0 1").split(), float)
-        # From y up, with the front at +z.
-        vertices = (np.concatenate([p.vertices for p in parts]) @ turn.reshape(3, 3).T)[
-            :, [2, 0, 1]
-        ]
+        upright = np.concatenate([part.vertices for part in parts]) @ turn.reshape(3, 3).T
+        left, up, forward = upright.T  # the catalogue has y up, the front at +z, and centimetres
+        vertices = np.column_stack([forward, left, up])
         size = np.array([float(self.entry[key]) for key in ("depth", "width", "height")]) / 100
         unit = (vertices - vertices.min(axis=0)) / np.ptp(vertices, axis=0).clip(1e-6)
         return Mesh(
@@ -72,7 +73,7 @@ def _color(part: trimesh.Trimesh) -> Array:
     image = getattr(material, "image", None)
     if image is not None and image.width > 2:  # trimesh makes up a tiny one where there is none
         return np.asarray(image.convert("RGB")).mean(axis=(0, 1)) / 255
-    return np.full(3, 0.7) if material is None else material.main_color[:3] / 255
+    return np.full(3, UNPAINTED_GREY) if material is None else material.main_color[:3] / 255
 
 
 def pieces(folder: Path) -> list[Piece]:

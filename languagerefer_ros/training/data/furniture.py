@@ -10,13 +10,27 @@ import numpy as np
 
 from languagerefer_ros.files.open3d_library import open3d
 from languagerefer_ros.memory.sighting import thinned
+from languagerefer_ros.scene.boxes import (
+    HEIGHT,
+    SIZE_XY,
+    XY,
+    bottom_of,
+)
 from languagerefer_ros.scene.geometry import Array, turned
 from languagerefer_ros.training.data.catalogue import pieces
-from languagerefer_ros.training.data.rooms import Room
+from languagerefer_ros.training.data.rooms import Room, levelled
 from languagerefer_ros.training.data.shapes import Shape
 
 SCANS_A_MODEL = 8
-RAYS = 2500  # from each of a scan's cameras
+CAMERAS, RAYS = 4, 2500  # of a scan, and from each camera
+LEAST_HITS = 100
+# Radians from the model's front: the deviation of an arc's middle, and the range of its half.
+ARC_NOISE, HALF_ARCS = 0.5, (0.6, 2.5)
+CAMERA_DISTANCES, CAMERA_HEIGHTS = (0.6, 1.8), (0.6, 1.7)  # metres
+POINT_NOISE = 0.005  # metres
+REAL_CANDIDATES = 6  # real objects are drawn, and the most alike in size is taken
+SCALE_LIMITS, SCALE_POWER = (0.7, 1.4), 0.7  # a model is scaled only part of the way to its size
+LEAST_LIFT = 0.4  # metres; a lower underside is only a scan that missed the legs
 
 # Which catalogue names are which class. The first match counts.
 CLASSES = {
@@ -101,29 +115,25 @@ def simulated_shapes(folder: Path, rooms: Iterable[Room], rng: np.random.Generat
     """Each scan takes its height above the floor, colour and about its size from a real object."""
     real = defaultdict(list)
     for room in rooms:
-        for name, box, color in zip(
-            room.classes, room.boxes - [0, 0, room.floor_z, 0, 0, 0], room.colors, strict=True
-        ):
+        for name, box, color in zip(room.classes, levelled(room).boxes, room.colors, strict=True):
             real[name].append((box, color))
     shapes = []
     for name, vertices, triangles in _models(folder):
-        scans = _scans(vertices, triangles, rng)
+        if not real[name]:
+            continue
         own = np.ptp(vertices, axis=0)
-        for points in scans if real[name] else ():
-            drawn = [real[name][index] for index in rng.integers(len(real[name]), size=6)]
-            sizes = [np.append(np.sort(box[3:5])[own[:2].argsort()], box[5]) for box, _ in drawn]
+        front = math.nan if name in _WITHOUT_FRONT else 0.0
+        for points in _scans(vertices, triangles, rng):
+            drawn = [real[name][i] for i in rng.integers(len(real[name]), size=REAL_CANDIDATES)]
+            # Each box's size, with its long side along the model's.
+            sizes = [
+                np.append(np.sort(box[SIZE_XY])[own[XY].argsort()], box[HEIGHT]) for box, _ in drawn
+            ]
             best = int(np.abs(np.log(np.array(sizes) / own)).sum(axis=1).argmin())
-            (box, color), scale = drawn[best], (sizes[best] / own).clip(0.7, 1.4) ** 0.7
-            bottom = box[2] - box[5] / 2  # a low one is only a scan that missed the legs
-            points = points * scale + [0, 0, bottom * (bottom > 0.4)]
-            shapes.append(
-                Shape(
-                    rng.permutation(points),
-                    color,
-                    name,
-                    math.nan if name in _WITHOUT_FRONT else 0.0,
-                )
-            )
+            box, color = drawn[best]
+            scale = (sizes[best] / own).clip(*SCALE_LIMITS) ** SCALE_POWER
+            lift = bottom_of(box) if bottom_of(box) > LEAST_LIFT else 0.0
+            shapes.append(Shape(rng.permutation(points * scale + [0, 0, lift]), color, name, front))
     return shapes
 
 
@@ -142,16 +152,16 @@ def _scans(vertices: Array, triangles: Array, rng: np.random.Generator) -> Itera
     caster.add_triangles(vertices.astype(np.float32), triangles.astype(np.uint32))
     low, high = vertices.min(axis=0), vertices.max(axis=0)
     for _ in range(SCANS_A_MODEL):
-        bearings = rng.normal(0, 0.5) + rng.uniform(-1, 1, 4) * rng.uniform(0.6, 2.5)
-        places = np.column_stack(
-            [high[:2].max() + rng.uniform(0.6, 1.8, 4), np.zeros(4), rng.uniform(0.6, 1.7, 4)]
-        )
+        middle = rng.normal(0, ARC_NOISE)
+        bearings = middle + rng.uniform(-1, 1, CAMERAS) * rng.uniform(*HALF_ARCS)
+        distances = high[XY].max() + rng.uniform(*CAMERA_DISTANCES, CAMERAS)
+        heights = rng.uniform(*CAMERA_HEIGHTS, CAMERAS)
+        places = np.column_stack([distances, np.zeros(CAMERAS), heights])
         eyes = np.repeat(turned(places, bearings), RAYS, axis=0)
         rays = rng.uniform(low, high, eyes.shape) - eyes
-        lengths = caster.cast_rays(np.hstack([eyes, rays]).astype(np.float32), nthreads=1)[
-            "t_hit"
-        ].numpy()
+        hits = caster.cast_rays(np.hstack([eyes, rays]).astype(np.float32), nthreads=1)
+        lengths = hits["t_hit"].numpy()
         hit = np.isfinite(lengths)
-        if hit.sum() >= 100:
+        if hit.sum() >= LEAST_HITS:
             points = eyes[hit] + rays[hit] * lengths[hit, None]
-            yield thinned(rng.permutation(points + rng.normal(0, 0.005, points.shape)))
+            yield thinned(rng.permutation(points + rng.normal(0, POINT_NOISE, points.shape)))

@@ -9,12 +9,21 @@ from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.training.data.rooms import Room
 
 PAPER_WEIGHTS = np.array([0.66, 0.15, 0.08, 0.06, 0.05])  # `paper_top5` has ranks alone
+GUESSES = len(PAPER_WEIGHTS)
+# A class's error rate in new rooms: a floor plus a multiple of that in known rooms, up to a limit.
+LEAST_ERROR, ERROR_FACTOR, MOST_ERROR = 0.1, 3, 0.6
+DEV_AMOUNT = 0.85  # of the noise, wherever a model is measured on rooms that the classifier knew
+# The first guess's probability follows a beta distribution (a, b), above a floor.
+LEAST_FIRST = 0.15
+BETA_IF_RIGHT, BETA_IF_WRONG = (2.2, 0.8), (1.6, 2.2)
+REST_CONCENTRATION = 0.7  # of the Dirichlet distribution that shares out the remainder
+MOST_OF_FIRST = 0.95  # no later guess has more than this share of the first's probability
 
 
 class LabelNoise:
     """The paper's classifier is 90% right on the rooms that it learned from, and 69% elsewhere.
 
-    This spreads its real mistakes over those rooms until they are as hard as new ones.
+    This repeats its real mistakes in the rooms that it knew, until they are as hard as new ones.
     """
 
     def __init__(self, rooms: Iterable[Room]) -> None:
@@ -24,24 +33,29 @@ class LabelNoise:
                 guesses[name].append(top5)
         self._mistakes = {n: [g for g in made if g[0] != n] for n, made in guesses.items()}
         self._chance = {
-            name: min(0.6, 0.1 + 3 * len(self._mistakes[name]) / len(made))
+            name: min(
+                MOST_ERROR, LEAST_ERROR + ERROR_FACTOR * len(self._mistakes[name]) / len(made)
+            )
             for name, made in guesses.items()
         }
 
     def guesses(self, room: Room, rng: np.random.Generator, amount: float = 1.0) -> Array:
-        """Names, objects x 5."""
+        """Names, objects x GUESSES. `amount` scales the error rates."""
         guesses = room.paper_top5.copy()
         for row, (name, draw) in enumerate(zip(room.classes, rng.random(len(room)), strict=True)):
             chance, mistakes = amount * self._chance.get(name, 0.0), self._mistakes.get(name)
             if mistakes and draw < chance:
                 guesses[row] = mistakes[int(draw / chance * len(mistakes))]
             elif guesses[row, 0] != name:
-                guesses[row] = [name, *(guess for guess in guesses[row] if guess != name)][:5]
+                guesses[row] = [name, *(guess for guess in guesses[row] if guess != name)][:GUESSES]
         return guesses
 
 
 def probabilities(right: Array, rng: np.random.Generator) -> Array:
     """What a calibrated labeler might give its five guesses, where its first is `right` or not."""
-    first = 0.15 + 0.85 * rng.beta(np.where(right, 2.2, 1.6), np.where(right, 0.8, 2.2))
-    rest = (1 - first[:, None]) * -np.sort(-rng.dirichlet([0.7] * 5, len(right)))[:, :4]
-    return np.column_stack([first, np.minimum(rest, first[:, None] * 0.95)])
+    a, b = np.where(right[:, None], BETA_IF_RIGHT, BETA_IF_WRONG).T
+    first = LEAST_FIRST + (1 - LEAST_FIRST) * rng.beta(a, b)
+    shares = rng.dirichlet([REST_CONCENTRATION] * GUESSES, len(right))
+    largest_first = np.sort(shares)[:, ::-1]
+    rest = (1 - first[:, None]) * largest_first[:, :-1]  # the last share is for all other names
+    return np.column_stack([first, np.minimum(rest, first[:, None] * MOST_OF_FIRST)])

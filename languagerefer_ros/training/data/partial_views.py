@@ -11,16 +11,35 @@ from scipy.spatial import KDTree
 from tqdm import tqdm
 
 from languagerefer_ros.scene import rigid
+from languagerefer_ros.scene.boxes import (
+    CENTRE,
+    SIZE,
+    SIZE_X,
+    SIZE_Y,
+    XY,
+    X,
+    Y,
+    Z,
+)
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import SceneObject
 from languagerefer_ros.scene.room_frame import MIN_SIZE, footprint
 from languagerefer_ros.simulation import point_camera
-from languagerefer_ros.training.data.rooms import Room, load_points
+from languagerefer_ros.training.data.rooms import Room, levelled, load_points
 from languagerefer_ros.training.data.scenes import unlabelled
 from languagerefer_ros.training.data.shapes import Shape
 
 VIEWS = 8  # of a whole turn on the spot
 BLEED_REACH, MOST_BLEED = 0.08, 0.08  # metres, and the share of an object's points
+BLEED_RANGE = (-0.3, 1)  # times MOST_BLEED; below zero, a mask is clean
+WHOLE_TURN_SHARE, MOST_VIEWS_OTHERWISE = 0.7, 3
+CAMERA_HEIGHTS, CAMERA_PITCHES = (0.5, 1.5), (0, 0.45)  # metres, and radians down
+FIRST_YAWS = (0, 7)  # radians: any heading
+POINT_NOISE = 0.003  # metres
+# The camera stands at the freest of some spots, within a share of the room's size from its middle.
+SPOTS, SPOT_SPREAD = 12, 0.4
+OBSTACLE_HEIGHTS = (0.2, 1.3)  # metres
+OBSTACLE_STRIDE, CONTACT_STRIDE = 8, 3  # every so many points are enough for a distance
 
 
 def partial_shapes(
@@ -46,7 +65,7 @@ def partial_rooms(
             donors[rooms[scan].classes[row]].append(cloud)
     seen = []
     for scan, room in tqdm(rooms.items(), "looking at rooms", disable=None):
-        boxes = room.boxes - [0, 0, room.floor_z, 0, 0, 0]
+        boxes = levelled(room).boxes
         clouds = {
             row: _stretched(donors[name][rng.integers(len(donors[name]))], boxes[row])
             for row, name in enumerate(room.classes)
@@ -69,7 +88,8 @@ def partial_scenes(
 
 
 def _as_seen(room: Room, parts: Mapping[int, Array]) -> Room:
-    low, high = (np.array([end(p, 0) for p in parts.values()]) for end in (np.min, np.max))
+    low = np.array([points.min(axis=0) for points in parts.values()])
+    high = np.array([points.max(axis=0) for points in parts.values()])
     around = np.hstack([(low + high) / 2, np.maximum(high - low, MIN_SIZE)])
     return replace(room.take(np.array(list(parts))), boxes=around)
 
@@ -80,11 +100,12 @@ def _levelled_points(data: Path, scan: str, room: Room) -> dict[int, Array]:
 
 
 def _stretched(cloud: Array, box: Array) -> Array:
+    """`cloud` scaled to fill `box`, with its long side along the box's."""
     extent = np.ptp(cloud, axis=0).clip(MIN_SIZE)
     unit = (cloud - cloud.min(axis=0)) / extent - 0.5
-    if (extent[0] > extent[1]) != (box[3] > box[4]):
-        unit = unit[:, [1, 0, 2]]
-    return unit * box[3:] + box[:3]
+    if (extent[X] > extent[Y]) != (box[SIZE_X] > box[SIZE_Y]):
+        unit = unit[:, [Y, X, Z]]
+    return unit * box[SIZE] + box[CENTRE]
 
 
 def _looks(
@@ -97,27 +118,27 @@ def _looks(
     owners = np.repeat(list(clouds), [len(cloud) for cloud in clouds.values()])
     touching = {row: _touching(cloud, points, owners != row) for row, cloud in clouds.items()}
     centre, size = footprint(room.boxes)
-    obstacles = KDTree(
-        points[(np.abs(points[:, 2] - 0.75) < 0.55) | (owners == owners[0])][::8, :2]
-    )
+    in_the_way = (points[:, Z] > OBSTACLE_HEIGHTS[0]) & (points[:, Z] < OBSTACLE_HEIGHTS[1])
+    in_the_way |= owners == owners[0]  # so that there is always one obstacle
+    obstacles = KDTree(points[in_the_way][::OBSTACLE_STRIDE, XY])
     for _ in range(looks):
-        spots = centre + size * rng.uniform(-0.4, 0.4, (12, 2))
-        x, y = spots[obstacles.query(spots)[0].argmax()]
-        mount, first = (
-            point_camera.mount(rng.uniform(0.5, 1.5), rng.uniform(0, 0.45)),
-            rng.uniform(0, 7),
-        )
+        spots = centre + size * rng.uniform(-SPOT_SPREAD, SPOT_SPREAD, (SPOTS, 2))
+        clearances, _ = obstacles.query(spots)
+        x, y = spots[clearances.argmax()]
+        mount = point_camera.mount(rng.uniform(*CAMERA_HEIGHTS), rng.uniform(*CAMERA_PITCHES))
+        first = rng.uniform(*FIRST_YAWS)
+        whole_turn = rng.random() < WHOLE_TURN_SHARE
         seen = np.zeros(len(points), bool)
-        for step in range(VIEWS if rng.random() < 0.7 else rng.integers(1, 4)):
+        for step in range(VIEWS if whole_turn else rng.integers(1, MOST_VIEWS_OTHERWISE + 1)):
             pose = rigid.planar(x, y, first + step * math.tau / VIEWS) @ mount
             shown = point_camera.visible(rigid.apply(np.linalg.inv(pose), points))
             seen |= shown & (np.bincount(owners, shown) >= point_camera.LEAST_POINTS)[owners]
-        bleed, parts = rng.uniform(-0.3, 1) * MOST_BLEED, {}
+        bleed, parts = rng.uniform(*BLEED_RANGE) * MOST_BLEED, {}
         for row in np.unique(owners[seen]).tolist():
             own = np.flatnonzero(seen & (owners == row))
             strays = rng.permutation(touching[row][seen[touching[row]]])
             part = points[np.append(own, strays[: max(0, int(bleed * len(own)))])]
-            parts[row] = part + rng.normal(0, 0.003, part.shape).astype(np.float32)
+            parts[row] = part + rng.normal(0, POINT_NOISE, part.shape).astype(np.float32)
         yield parts
 
 
@@ -125,5 +146,7 @@ def _touching(cloud: Array, points: Array, foreign: Array) -> Array:
     """The rows of other objects' points that lie against this cloud."""
     low, high = cloud.min(axis=0) - BLEED_REACH, cloud.max(axis=0) + BLEED_REACH
     rows = np.flatnonzero(foreign & ((points > low) & (points < high)).all(axis=1))
-    distances = KDTree(cloud[::3]).query(points[rows], distance_upper_bound=BLEED_REACH)[0]
+    distances = KDTree(cloud[::CONTACT_STRIDE]).query(
+        points[rows], distance_upper_bound=BLEED_REACH
+    )[0]
     return rows[distances < BLEED_REACH]

@@ -24,6 +24,7 @@ from languagerefer_ros.language.words import plain_words
 from languagerefer_ros.scene.geometry import evenly
 from languagerefer_ros.scene.objects import UNKNOWN_LABEL, Scene
 from languagerefer_ros.scene.room_frame import RoomFrame
+from languagerefer_ros.training.data.label_noise import GUESSES
 from languagerefer_ros.training.data.references import Reference
 from languagerefer_ros.training.data.tables import read_table
 
@@ -81,7 +82,7 @@ def _splits(scans: Sequence[str], test: Collection[str]) -> dict[str, str]:
     """Scans of one place, such as scene0000_00 and scene0000_01, stay together."""
     place = {scan: re.sub(r"(?<=^scene\d{4})_\d\d$", "", scan) for scan in scans}
     rest = sorted({place[s] for s in scans if s not in test}, key=lambda p: zlib.crc32(p.encode()))
-    dev = rest[: max(len(rest) > 1, round(DEV_SHARE * len(rest)))]
+    dev = rest[: max(1, round(DEV_SHARE * len(rest)))] if len(rest) > 1 else []
     return {s: "test" if s in test else "dev" if place[s] in dev else "train" for s in scans}
 
 
@@ -98,11 +99,14 @@ def _objects(scene: Scene, frame: RoomFrame, labeler: Labeler) -> Iterator[dict[
             "label_110": _class_of(item.name, labeler.classes),
             **dict(zip(("x", "y", "z", "sx", "sy", "sz", "r", "g", "b"), numbers, strict=True)),
             "front_yaw": np.nan if item.front_yaw is None else item.front_yaw - frame.heading,
-            "paper_top5": [_class_of(name, labeler.classes) for name in list(guess.names)[:5]],
+            "paper_top5": [
+                _class_of(name, labeler.classes) for name in list(guess.names)[:GUESSES]
+            ],
         }
 
 
 def _class_of(label: str, classes: Sequence[str]) -> str:
+    """The labeler's most specific class that covers a label."""
     fitting = [name for name in classes if names.covers(name, label) or names.plural(name) == label]
     return label if label in classes else max(fitting, key=len, default=UNKNOWN_LABEL)
 

@@ -25,14 +25,14 @@ _SIDE = re.compile(r"\b(left|right)(?=\b|most|hand|side)", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Reference:
-    """`targets` are equally right answers in each of `views`. With none, nothing fits."""
+    """A sentence about a scan. Each of `targets`, which may be none, is right in all `views`."""
 
     text: str
     scan: str
-    kind: str
+    kind: str  # the public set, or the kind of a generated sentence
     targets: tuple[int, ...]
     views: tuple[int, ...] = ALL_VIEWS  # quarter turns from +x; empty if not annotated
-    anchors: tuple[int, ...] | None = None  # None if not annotated
+    anchors: tuple[int, ...] | None = None  # the landmarks; None if not annotated
     rivals: int = 0  # other objects of the target's class, where the set says
     robot: Pose2D | None = None
     speaker: Pose2D | None = None
@@ -56,14 +56,14 @@ def mirrored(reference: Reference) -> Reference:
     """The same reference in the room reflected in its x axis."""
 
     def reflected(pose: Pose2D | None) -> Pose2D | None:
-        return pose and Pose2D(pose.x, -pose.y, -pose.yaw)
+        return None if pose is None else Pose2D(pose.x, -pose.y, -pose.yaw)
 
     return replace(
         reference,
         text=_SIDE.sub(
             lambda side: "left" if side[1].lower() == "right" else "right", reference.text
         ),
-        views=tuple(-view % 4 for view in reference.views),
+        views=tuple(-view % len(ALL_VIEWS) for view in reference.views),
         robot=reflected(reference.robot),
         speaker=reflected(reference.speaker),
     )
@@ -74,7 +74,9 @@ def load_nr3d(data: Path, split: str, clear: bool | None = None) -> list[Referen
     table = pd.read_csv(
         data_file(data, "sentences/nr3d.csv.gz"), keep_default_na=False, dtype={"scan_id": str}
     )
-    table = table[(table.split == split) & (table.in_paper_set.eq(clear) | (clear is None))]
+    table = table[table.split == split]
+    if clear is not None:
+        table = table[table.in_paper_set.eq(clear)]
     return [
         Reference(
             row["utterance"],

@@ -1,4 +1,4 @@
-"""ScanNet's rooms as arrays, and the changes that make one room into many."""
+"""ScanNet's rooms as arrays, and their augmentations."""
 
 from __future__ import annotations
 
@@ -10,21 +10,36 @@ import numpy as np
 import pandas as pd
 
 from languagerefer_ros.errors import InputError
+from languagerefer_ros.scene.boxes import (
+    CENTRE,
+    SIZE,
+    SIZE_XY,
+    Z,
+    bottom_of,
+)
 from languagerefer_ros.scene.geometry import Array, turned
 from languagerefer_ros.scene.objects import UNKNOWN_LABEL
 from languagerefer_ros.scene.room_frame import MIN_SIZE, floor_height
 
+# Standard deviations of the augmentations, at an `amount` of one.
+CENTRE_NOISE, CENTRE_NOISE_REACH = 0.05, 0.4  # a share of a box's size, up to so many metres
+FLOOR_NOISE = 0.02  # metres
+LOG_SIZE_NOISE = 0.05
+COLOUR_NOISE = 2  # of 255
+LOG_EXPOSURE_NOISE, LOG_TINT_NOISE = 0.1, 0.025
+COLOUR_RANGE = (8, 247)
+
 
 @dataclass(frozen=True)
 class Room:
-    """One row an object, in the order of ScanNet's ids."""
+    """One row for each object, in the order of ScanNet's ids."""
 
     boxes: Array  # centre and size
     colors: Array
     fronts: Array  # radians, NaN where there is none
     labels: Array  # one of 607 names
     classes: Array  # one of the paper's 110
-    paper_top5: Array
+    paper_top5: Array  # objects x 5: the guesses of the paper's classifier, best first
 
     def __len__(self) -> int:
         return len(self.boxes)
@@ -34,7 +49,7 @@ class Room:
 
     @property
     def floor_z(self) -> float:
-        return floor_height(self.boxes[:, 2] - self.boxes[:, 5] / 2)
+        return floor_height(bottom_of(self.boxes))
 
 
 def data_file(data: Path, name: str) -> Path:
@@ -82,25 +97,36 @@ def rotated(room: Room, yaw: float) -> Room:
     """Turned about the origin, with boxes grown to stay along the axes."""
     boxes = turned(room.boxes, yaw)
     cos, sin = abs(math.cos(yaw)), abs(math.sin(yaw))
-    boxes[:, 3:5] = room.boxes[:, 3:5] @ np.array([[cos, sin], [sin, cos]])
+    boxes[:, SIZE_XY] = room.boxes[:, SIZE_XY] @ np.array([[cos, sin], [sin, cos]])
     return replace(room, boxes=boxes, fronts=room.fronts + yaw)
 
 
 def jittered(room: Room, rng: np.random.Generator, amount: float) -> Room:
     """Boxes and colours as another scan might give them, with the floor near zero."""
-    noise = rng.standard_normal((len(room), 9)) * amount
+    noise = rng.standard_normal((len(room), 3, 3)) * amount
+    centre_noise, size_noise, colour_noise = noise.transpose(1, 0, 2)  # each objects x 3
     boxes = room.boxes.copy()
-    boxes[:, :3] += noise[:, :3] * np.minimum(boxes[:, 3:], 0.4) * 0.05
-    boxes[:, 2] += rng.normal(0, 0.02 * amount)
-    boxes[:, 3:] = np.maximum(boxes[:, 3:] * np.exp(noise[:, 3:6] * 0.05), MIN_SIZE)
-    return replace(room, boxes=boxes, colors=relit(room.colors, rng, amount) + noise[:, 6:] * 2)
+    boxes[:, CENTRE] += centre_noise * np.minimum(boxes[:, SIZE], CENTRE_NOISE_REACH) * CENTRE_NOISE
+    boxes[:, Z] += rng.normal(0, FLOOR_NOISE * amount)
+    boxes[:, SIZE] = np.maximum(boxes[:, SIZE] * np.exp(size_noise * LOG_SIZE_NOISE), MIN_SIZE)
+    colors = relit(room.colors, rng, amount) + colour_noise * COLOUR_NOISE
+    return replace(room, boxes=boxes, colors=colors)
 
 
 def relit(colors: Array, rng: np.random.Generator, amount: float) -> Array:
-    light = np.exp(amount * (rng.normal(0, 0.1) + rng.normal(0, 0.025, 3)))
-    return np.clip(colors * light, 8, 247)
+    """Under another exposure and white balance."""
+    log_gain = rng.normal(0, LOG_EXPOSURE_NOISE) + rng.normal(0, LOG_TINT_NOISE, 3)
+    return np.clip(colors * np.exp(amount * log_gain), *COLOUR_RANGE)
+
+
+def without_colors(room: Room) -> Room:
+    return replace(room, colors=np.full_like(room.colors, np.nan))
+
+
+def without_fronts(room: Room) -> Room:
+    return replace(room, fronts=np.full_like(room.fronts, np.nan))
 
 
 def levelled(room: Room) -> Room:
-    """With the floor where the product would put it."""
+    """With the floor, as `floor_height` finds it, at zero."""
     return replace(room, boxes=room.boxes - [0, 0, room.floor_z, 0, 0, 0])

@@ -5,6 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
+from languagerefer_ros.scene.boxes import (
+    CENTRE,
+    SIZE,
+)
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import Scene, SceneObject, Vector3
 from languagerefer_ros.training.data.label_noise import PAPER_WEIGHTS
@@ -12,13 +16,13 @@ from languagerefer_ros.training.data.rooms import Room, load_points
 
 
 def labelled_scene(room: Room, guesses: Array | None = None, *, fronts: bool = False) -> Scene:
-    """With true labels, or with five ranked `guesses` an object."""
+    """With true labels, or with five ranked `guesses` for each object."""
     return Scene(
         [
             SceneObject(
                 str(row),
-                box[:3],
-                box[3:],
+                box[CENTRE],
+                box[SIZE],
                 label=room.labels[row] if guesses is None else None,
                 label_scores=None
                 if guesses is None
@@ -39,7 +43,9 @@ def unlabelled_scene(data: Path, scan: str, room: Room) -> Scene:
 
 def unlabelled(room: Room) -> list[SceneObject]:
     boxes = enumerate(room.boxes)
-    return [SceneObject(str(row), box[:3], box[3:], color=_color(room, row)) for row, box in boxes]
+    return [
+        SceneObject(str(row), box[CENTRE], box[SIZE], color=_color(room, row)) for row, box in boxes
+    ]
 
 
 def _color(room: Room, row: int) -> Vector3 | None:

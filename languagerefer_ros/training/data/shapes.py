@@ -10,9 +10,29 @@ from torch import Tensor
 
 from languagerefer_ros.labeling.pointnet import POINTS
 from languagerefer_ros.networks.layers import stacked
+from languagerefer_ros.scene.directions import QUARTER_TURN
 from languagerefer_ros.scene.geometry import Array, turned
 from languagerefer_ros.scene.room_frame import MIN_POINTS
 from languagerefer_ros.training.data.rooms import load_points, load_rooms, relit
+
+# The share of examples that get each augmentation.
+ONE_SIDED_SHARE = 0.2
+ALL_POINTS_SHARE, FEWEST_POINTS = 0.85, 48
+BLEEDING_SHARE = 0.12  # have a mask that bleeds onto the neighbours
+COLOURED_SHARE = 0.85
+ANY_HEADING_SHARE = 0.3  # do not stand along the room's axes
+CROPPED_SHARE, CROPPED_AT_SIDE_SHARE = 0.5, 0.6  # of one-sided views, and of those cropped
+
+POINTS_A_STRAY, STRAY_NOISE = 25, 0.04  # metres
+ALIGNED_YAW_NOISE, ANY_YAW_NOISE = 0.06, 1.0  # radians
+LOG_SCALE_NOISE = 0.06
+FLOOR_NOISE, MOST_POINT_NOISE = 0.025, 0.008  # metres
+RELIGHTING = 2.0
+MOST_PITCH = 0.8  # radians by which the camera looks down
+PIXELS_ACROSS, LEAST_PIXEL = 14, 1e-3  # of the depth buffer that hides the far side; metres
+SURFACE_DEPTH = 1.5  # pixel widths behind the nearest point that are still seen
+MOST_CROPPED = 0.5  # of the points
+_PIXELS_A_COLUMN = 1000  # more than there are, so that each pixel has its own number
 
 
 @dataclass(frozen=True)
@@ -24,17 +44,13 @@ class Shape:
 
 
 def load_shapes(data: Path, split: str, rng: np.random.Generator) -> list[Shape]:
-    return [
-        Shape(
-            rng.permutation(xyz - [0, 0, floor_z]),
-            room.colors[i],
-            room.classes[i],
-            float(room.fronts[i]),
-        )
-        for scan, room in load_rooms(data, split).items()
-        for floor_z in [room.floor_z]
-        for i, xyz in load_points(data, scan).items()
-    ]
+    shapes = []
+    for scan, room in load_rooms(data, split).items():
+        floor = np.array([0, 0, room.floor_z])
+        for row, xyz in load_points(data, scan).items():
+            points, front = rng.permutation(xyz - floor), float(room.fronts[row])
+            shapes.append(Shape(points, room.colors[row], room.classes[row], front))
+    return shapes
 
 
 def batched(shapes: Sequence[Shape]) -> tuple[Tensor, Tensor]:
@@ -43,36 +59,38 @@ def batched(shapes: Sequence[Shape]) -> tuple[Tensor, Tensor]:
     return points, stacked([shape.color for shape in shapes])
 
 
-def varied(shape: Shape, rng: np.random.Generator, any_heading: float = 0.3) -> Shape:
+def varied(shape: Shape, rng: np.random.Generator, any_heading: float = ANY_HEADING_SHARE) -> Shape:
+    """An augmented copy."""
     points = shape.points - [*shape.points[0, :2], 0]
-    if rng.random() < 0.2:
+    if rng.random() < ONE_SIDED_SHARE:
         points = _seen_from_one_side(points, rng)
-    count = POINTS if rng.random() < 0.85 else int(rng.integers(48, POINTS))
+    count = POINTS if rng.random() < ALL_POINTS_SHARE else int(rng.integers(FEWEST_POINTS, POINTS))
     points = points[rng.permutation(len(points))[:count]]
-    if rng.random() < 0.12:  # a mask that bleeds onto the neighbours
-        strays = len(points) // 25
-        points[:strays] += rng.normal(0, 0.04, (strays, 3))
+    if rng.random() < BLEEDING_SHARE:
+        strays = len(points) // POINTS_A_STRAY
+        points[:strays] += rng.normal(0, STRAY_NOISE, (strays, 3))
         points = rng.permutation(points)
-    side = rng.choice([-1, 1])
-    yaw = rng.integers(4) * math.pi / 2 + rng.normal(
-        0, 0.06 if rng.random() < 1 - any_heading else 1.0
-    )
-    points = turned(points * np.exp(rng.normal(0, 0.06, 3)) * [1, side, 1], yaw)
-    points += rng.normal([0, 0, rng.normal(0, 0.025)], rng.uniform(0, 0.008), points.shape)
-    color = relit(shape.color, rng, 2.0) if rng.random() < 0.85 else np.full(3, np.nan)
-    return Shape(points, color, shape.name, float(side * shape.front + yaw))
+    mirror = rng.choice([-1, 1])
+    yaw = rng.integers(4) * QUARTER_TURN
+    yaw += rng.normal(0, ALIGNED_YAW_NOISE if rng.random() < 1 - any_heading else ANY_YAW_NOISE)
+    points = turned(points * np.exp(rng.normal(0, LOG_SCALE_NOISE, 3)) * [1, mirror, 1], yaw)
+    lift, noise = rng.normal(0, FLOOR_NOISE), rng.uniform(0, MOST_POINT_NOISE)
+    points += rng.normal([0, 0, lift], noise, points.shape)
+    has_colour = rng.random() < COLOURED_SHARE
+    color = relit(shape.color, rng, RELIGHTING) if has_colour else np.full(3, np.nan)
+    return Shape(points, color, shape.name, float(mirror * shape.front + yaw))
 
 
 def _seen_from_one_side(points: Array, rng: np.random.Generator) -> Array:
     """What a camera sees of an object: the near surface, perhaps cut by the image's edge."""
-    across = turned(points, rng.uniform(0, math.tau))
-    depth, up = turned(across[:, [0, 2]], rng.uniform(0, 0.8)).T
-    pixel = max(float(np.ptp(points, axis=0).max()) / 14, 1e-3)
-    _, ray = np.unique(across[:, 1] // pixel * 1000 + up // pixel, return_inverse=True)
-    nearest = np.full(ray.max() + 1, np.inf)
-    np.minimum.at(nearest, ray, depth)
-    seen = depth < nearest[ray] + 1.5 * pixel
-    if rng.random() < 0.5:
-        edge = across[:, 1] if rng.random() < 0.6 else up * rng.choice([-1, 1])
-        seen &= edge > np.quantile(edge, rng.uniform(0, 0.5))
+    forward, left, z = turned(points, rng.uniform(0, math.tau)).T
+    depth, up = turned(np.column_stack([forward, z]), rng.uniform(0, MOST_PITCH)).T
+    width = max(float(np.ptp(points, axis=0).max()) / PIXELS_ACROSS, LEAST_PIXEL)
+    _, pixel = np.unique(left // width * _PIXELS_A_COLUMN + up // width, return_inverse=True)
+    nearest = np.full(pixel.max() + 1, np.inf)
+    np.minimum.at(nearest, pixel, depth)
+    seen = depth < nearest[pixel] + SURFACE_DEPTH * width
+    if rng.random() < CROPPED_SHARE:
+        inward = left if rng.random() < CROPPED_AT_SIDE_SHARE else up * rng.choice([-1, 1])
+        seen &= inward > np.quantile(inward, rng.uniform(0, MOST_CROPPED))
     return points[seen] if seen.sum() >= MIN_POINTS else points

@@ -8,6 +8,8 @@ from pathlib import Path
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.limits import MAX_FILE_BYTES, refuse_above
 
+HEADER_WITHIN = 20  # lines from the top
+
 Row = tuple[int, dict[str, str]]  # a line's number, and its cells by column
 
 
@@ -24,7 +26,7 @@ def read_table(path: Path, required: Collection[str]) -> list[Row]:
             lines = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
         except csv.Error:
             continue
-        headers = ([_column(cell) for cell in cells] for _, cells in lines[:20])
+        headers = ([_column(cell) for cell in cells] for _, cells in lines[:HEADER_WITHIN])
         for first, header in enumerate(headers, 1):
             if set(required) <= set(header):
                 filled = [line for line in lines[first:] if any(line[1])]

@@ -26,14 +26,22 @@ from languagerefer_ros.training.loop import Run
 
 CLUSTERS = 1024
 VIEWS_A_CLASS = 1500
-STEPS = 600
+STEPS, RATE, WEIGHT_DECAY = 600, 2e-3, 0.1
+# Most things in a room are something else, and so are most of a batch.
+VIEWS_A_CLASS_A_STEP, BACKGROUND_A_STEP = 16, 512
+SHAPES_A_CLUSTER, KMEANS_STEPS = 4, 5  # where scans are too few, each is augmented several times
+SHAPES_AT_ONCE = 64
+MOST_OWN_HEIGHT, MOST_FURNITURE_HEIGHT = 2.5, 1.2  # metres, of an example's underside
+RECOLOURED_SHARE = 0.3
+GREY_RANGE, TINT_NOISE = (30, 220), 25  # of a random colour, out of 255
+ANY_HEADING_SHARE = 0.6
 
 
 class Background(nn.Module):
     """The features of all other things: a mixture of Gaussians that stands in for their scans."""
 
     centres: Tensor
-    spread: Tensor
+    spread: Tensor  # a square root of the covariance that all clusters share
 
     def __init__(self) -> None:
         super().__init__()
@@ -52,9 +60,9 @@ def fit_background(run: Run, network: PointNet2) -> None:
     rng = np.random.default_rng(run.seed)
     if not (shapes := load_shapes(run.data, "train", rng)):
         return
-    shapes *= math.ceil(4 * CLUSTERS / len(shapes))  # few scans are each varied many times
+    shapes *= math.ceil(SHAPES_A_CLUSTER * CLUSTERS / len(shapes))
     features = _features(network, [varied(shape, rng) for shape in shapes]).numpy()
-    centres, nearest = kmeans2(features, CLUSTERS, 5, minit="points", seed=rng)
+    centres, nearest = kmeans2(features, CLUSTERS, KMEANS_STEPS, minit="points", seed=rng)
     values, vectors = np.linalg.eigh(np.cov((features - centres[nearest]).T))
     background = Background()
     background.centres = torch.tensor(centres).float()
@@ -85,16 +93,15 @@ def add_classes(examples: Path, output: Path, weights: str | None, seed: int) ->
     truth = torch.arange(len(names)).repeat_interleave(VIEWS_A_CLASS)
     torch.manual_seed(seed)
     added = AddedClasses(names)
-    optimizer = torch.optim.AdamW(added.parameters(), 2e-3, weight_decay=0.1)
-    for _ in range(STEPS):  # most things in a room are something else, and so are most of a batch
-        rows = torch.randint(len(features), (16 * len(names),))
-        batch = torch.cat([features[rows], background.sample(512)])
+    optimizer = torch.optim.AdamW(added.parameters(), RATE, weight_decay=WEIGHT_DECAY)
+    none_of_these = torch.full((BACKGROUND_A_STEP,), len(names))
+    for _ in range(STEPS):
+        rows = torch.randint(len(features), (VIEWS_A_CLASS_A_STEP * len(names),))
+        batch = torch.cat([features[rows], background.sample(BACKGROUND_A_STEP)])
         optimizer.zero_grad()
-        cross_entropy(
-            added(batch), torch.cat([truth[rows], torch.full((512,), len(names))])
-        ).backward()
+        cross_entropy(added(batch), torch.cat([truth[rows], none_of_these])).backward()
         optimizer.step()
-    # The classes hold only for these features, so the networks that make them go along.
+    # The classes hold only for these features, so the networks that make them are saved too.
     networks = {
         "shape": labeler.shape,
         **dict(zip(MEMBERS, labeler.contexts, strict=True)),
@@ -128,18 +135,16 @@ def _example(path: Path) -> Body:
 def _view(body: Body, rng: np.random.Generator) -> Shape:
     """At the example's own height, or on the floor, or on furniture; in its colour or another."""
     bottom = body.bounds[0, 2]
-    lift = rng.choice([bottom if 0 < bottom < 2.5 else 0.0, 0.0, rng.uniform(0, 1.2)])
-    color: Array = rng.uniform(30, 220) + rng.normal(0, 25, 3)
-    color = color if body.color is None or rng.random() < 0.3 else body.color
-    return varied(
-        Shape(body.cloud + np.array([0, 0, lift - bottom]), color, "", math.nan),
-        rng,
-        any_heading=0.6,
-    )
+    own_height = bottom if 0 < bottom < MOST_OWN_HEIGHT else 0.0
+    lift = rng.choice([own_height, 0.0, rng.uniform(0, MOST_FURNITURE_HEIGHT)])
+    color: Array = rng.uniform(*GREY_RANGE) + rng.normal(0, TINT_NOISE, 3)
+    if body.color is not None and rng.random() >= RECOLOURED_SHARE:
+        color = body.color
+    shape = Shape(body.cloud + np.array([0, 0, lift - bottom]), color, "", math.nan)
+    return varied(shape, rng, ANY_HEADING_SHARE)
 
 
 @torch.no_grad()
 def _features(network: PointNet2, shapes: Sequence[Shape]) -> Tensor:
-    return torch.cat(
-        [network.features(*batched(shapes[i : i + 64])) for i in range(0, len(shapes), 64)]
-    )
+    starts = range(0, len(shapes), SHAPES_AT_ONCE)
+    return torch.cat([network.features(*batched(shapes[i : i + SHAPES_AT_ONCE])) for i in starts])

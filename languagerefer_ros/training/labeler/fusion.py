@@ -18,6 +18,7 @@ from languagerefer_ros.training.labeler.networks import class_names, front_loss
 from languagerefer_ros.training.loop import Run
 
 LOOKS = 6  # through a robot's camera, in each room: its confidence must hold there too
+STEPS, RATE = 300, 0.02
 
 
 def train_fusion(run: Run) -> None:
@@ -27,7 +28,7 @@ def train_fusion(run: Run) -> None:
     train, dev = (load_rooms(run.data, split) for split in ("train", "dev"))
     fusion = run.network(Fusion, "fusion", classes=class_names(run))
     classes = fusion.config["classes"]
-    if not run.start:  # a few rooms tell less about the classes than the weights already hold
+    if not run.start:  # fine-tuning keeps the class statistics, which came from more rooms
         names = np.concatenate([room.classes for room in train.values()])
         has_front = ~np.isnan(np.concatenate([room.fronts for room in train.values()]))
         members = torch.tensor(np.array([names == name for name in classes]))
@@ -46,17 +47,18 @@ def train_fusion(run: Run) -> None:
     columns = zip(
         *((*by_shape, *by_context, seen) for by_shape, by_context, seen in evidence), strict=True
     )
-    a, b, c, d, has_points = (torch.cat(column) for column in columns)
+    shape_names, shape_fronts, context_names, context_fronts, has_points = map(torch.cat, columns)
+    shape_logits, context_logits = (shape_names, shape_fronts), (context_names, context_fronts)
     true_names = torch.tensor([classes.index(n) for room in truths for n in room.classes])
     true_fronts = torch.tensor(
         np.concatenate(
             [r.fronts - RoomFrame.of(o).heading for r, o in zip(truths, rooms, strict=True)]
         )
     ).float()
-    optimizer = torch.optim.Adam(fusion.parameters(), 0.02)
-    for _ in range(300):
+    optimizer = torch.optim.Adam(fusion.parameters(), RATE)
+    for _ in range(STEPS):
         optimizer.zero_grad()
-        name_logits, front_logits = fusion((a, b), (c, d), has_points)
+        name_logits, front_logits = fusion(shape_logits, context_logits, has_points)
         (cross_entropy(name_logits, true_names) + front_loss(front_logits, true_fronts)).backward()
         optimizer.step()
     save_network(fusion, run.output / "fusion.safetensors")

@@ -1,6 +1,6 @@
 """Our labeler's guesses for the training rooms, made by networks that never saw those rooms.
 
-Unlike the paper's, these mistakes go together: four odd chairs are all taken for stools.
+Unlike the paper's, these mistakes are correlated: four odd chairs are all taken for stools.
 """
 
 from dataclasses import replace
@@ -19,6 +19,7 @@ from languagerefer_ros.training.labeler.networks import class_names, fit_context
 from languagerefer_ros.training.loop import Run
 
 FILE = "guesses.npz"
+FOLDS = 2
 
 Guesses = dict[str, tuple[Array, Array]]  # names and probabilities, each objects x 5, by scan
 
@@ -27,11 +28,11 @@ def train_guesses(run: Run) -> None:
     rooms, classes = scans.load_rooms(run.data, "train"), class_names(run)
     # Scans of one place share the part of their name before the underscore.
     places = sorted({scan.split("_")[0] for scan in rooms})
-    if len(places) < 2:
+    if len(places) < FOLDS:
         raise InputError(f"guesses need two rooms in `train`, which {run.data} lacks")
-    fold_of = {scan: places.index(scan.split("_")[0]) % 2 for scan in rooms}
+    fold_of = {scan: places.index(scan.split("_")[0]) % FOLDS for scan in rooms}
     guesses: dict[str, Array] = {}
-    for fold in range(2):
+    for fold in range(FOLDS):
         network = replace(run, start=None).network(ContextNetwork, "context", classes=classes)
         others = [scans.levelled(room) for scan, room in rooms.items() if fold_of[scan] != fold]
         folder = run.output / "checkpoints"
@@ -42,7 +43,8 @@ def train_guesses(run: Run) -> None:
                 stacked([part]) for part in (room.boxes, room.colors, np.ones(len(room), bool))
             )
             with torch.no_grad():
-                best = network.cpu()(*inputs)[0][0].softmax(-1).topk(TOP_LABELS)
+                name_logits, _ = network.cpu()(*inputs)
+            best = name_logits[0].softmax(-1).topk(TOP_LABELS)
             guesses[f"{scan}.names"] = np.array(classes)[best.indices.numpy()]
             guesses[f"{scan}.weights"] = best.values.double().numpy()
     np.savez_compressed(run.output / FILE, **guesses)  # type: ignore[arg-type]

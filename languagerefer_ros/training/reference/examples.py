@@ -1,38 +1,64 @@
-"""A sentence's room as the model should meet it: partly seen, mislabelled, perhaps lacking it."""
+"""Training examples: a sentence with its room, partly seen and perhaps mislabelled."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from languagerefer_ros.grounding.inputs import OBJECT, ROBOT, SPEAKER, TOP_LABELS, Layout
-from languagerefer_ros.language.names import SYNONYMS, covered, related, related_to
+from languagerefer_ros.language.names import SYNONYMS
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, UNKNOWN_LABEL
 from languagerefer_ros.scene.room_frame import footprint
 from languagerefer_ros.training.data import rooms as scans
-from languagerefer_ros.training.data.label_noise import PAPER_WEIGHTS, LabelNoise, probabilities
+from languagerefer_ros.training.data.label_noise import (
+    DEV_AMOUNT,
+    PAPER_WEIGHTS,
+    LabelNoise,
+    probabilities,
+)
 from languagerefer_ros.training.data.references import Reference
 from languagerefer_ros.training.data.rooms import Room
 from languagerefer_ros.training.labeler.out_of_fold import Guesses
+from languagerefer_ros.training.reference import augmentation
 from languagerefer_ros.training.reference.generator import lexicon
 from languagerefer_ros.training.reference.generator.kinds import KINDS
-from languagerefer_ros.training.reference.generator.sentences import random_pose
+from languagerefer_ros.training.reference.roles import (
+    ANCHOR,
+    ROLES,
+    TARGET,
+    roles_of,
+)
 from languagerefer_ros.training.sampling import pick
 
 ROWS = 20  # objects and agents in a training example
 # Sentences that can hold in a room of COCO's classes alone, whose walls and edges are unknown.
 _FREE_OF_THE_ROOM = {"nr3d", "scanrefer", "sr3d", *KINDS} - {"corner", "middle", "facing"}
+_NEED_THE_WHOLE_ROOM = ("corner", "middle", "ordinal", "facing")
+
+# The share of examples that get each augmentation.
+LOOKALIKE_SHARE = 0.6  # of generated ones from which something was removed
+NO_STRUCTURE_SHARE = 0.2
+COCO_SHARE = 0.2  # have only what a detector of COCO's classes finds
+NO_COLOUR_SHARE = 0.05
+SEEN_LITTLE_SHARE, MOST_BYSTANDERS = 0.1, 3  # have only the objects with a role, and a few more
+OUR_GUESSES_SHARE, RANKS_ALONE_SHARE = 0.25, 0.45  # of those with noisy labels
+NOISE_AMOUNTS = (0.6, 1.05)
+CLASS_NAMES_ABOVE, SYNONYMS_ABOVE = 0.85, 0.9  # of the uniform draw that chooses the labels
+SCORED_SHARE, SCORES = 0.12, (0.4, 1.0)  # have a detector's one label, with its score
+
+# A room is cut down to ROWS by priority, which is the sum of these.
+ROLE_PRIORITIES = (9, 2, 1)  # of TARGET, NAMED and ANCHOR
+WORD_MATCH_PRIORITY, LOOKALIKE_PRIORITY, RANDOM_PRIORITY = 2, 2, 0.6
 
 
 @dataclass(frozen=True)
 class Example:
     reference: Reference
     layout: Layout
-    roles: Array  # for each row, whether it is a target, of the named class, and a landmark
+    roles: Array  # the layout's rows x ROLES
 
 
 class Examples:
@@ -50,74 +76,72 @@ class Examples:
         """The whole room without fronts: with true labels, or noisy ones drawn from `rng`."""
         names, weights = _certain(reference.shown(room.labels))
         if rng:
-            names, weights = self._noise.guesses(room, rng, 0.85), weights * 0 + PAPER_WEIGHTS
+            names = self._noise.guesses(room, rng, DEV_AMOUNT)
+            weights = np.tile(PAPER_WEIGHTS, (len(room), 1))
         if not reference.uses_fronts:
-            room = replace(room, fronts=room.fronts * np.nan)
+            room = scans.without_fronts(room)
         return self._example(reference, room, np.arange(len(room)), room.boxes, names, weights)
 
     def varied(
         self, reference: Reference, room: Room, affinity: Array, rng: np.random.Generator
     ) -> Example:
-        """`affinity` says how well each name of the vocabulary matches a word of the sentence."""
-        given, count = (reference, room), len(room)
-        reference, present = _with_absences(reference, room, rng)
-        if reference.absent and reference.kind in KINDS and rng.random() < 0.6:
-            room = _with_lookalikes(reference, room, np.flatnonzero(~present), rng)
-            present = np.pad(present, (0, len(room) - count), constant_values=True)
-        roles = _roles(reference, room)
-        if rng.random() < 0.2:
-            present &= roles[:, 0] | np.array([c not in STRUCTURE_LABELS for c in room.classes])
-        detectable = np.array([label in lexicon.COCO for label in room.labels])
-        needed = roles[:, [0, 2]].any(axis=1)
-        if (
-            reference.kind in _FREE_OF_THE_ROOM
-            and not reference.renamed
-            and rng.random() < 0.2
-            and detectable[needed].all()
-        ):
-            reference, present = replace(reference, renamed=lexicon.COCO), present & detectable
+        """An augmented example. `affinity` is how well each of `vocabulary` matches a word."""
+        given_reference, given_room = reference, room
+        is_generated = reference.kind in KINDS
+        reference, present = augmentation.with_absences(reference, room, rng)
+        if reference.absent and is_generated and rng.random() < LOOKALIKE_SHARE:
+            room = augmentation.with_lookalikes(reference, room, np.flatnonzero(~present), rng)
+            present = np.pad(present, (0, len(room) - len(given_room)), constant_values=True)
+        roles = roles_of(reference, room)
+        reference, present = _as_detected(reference, room, roles, present, rng)
         if not present.any():
-            return self.varied(*given, affinity, rng)
-        room = scans.jittered(room, rng, 1.0 if reference.kind not in KINDS else 0.5)
+            return self.varied(given_reference, given_room, affinity, rng)
+
+        room = scans.jittered(room, rng, augmentation.augmentation_of(reference).jitter)
         names, weights, noisy = self._labels(reference, room, rng)
-        room = replace(room, fronts=_fronts(reference, room, noisy, rng))
-        if rng.random() < 0.05:
-            room = replace(room, colors=room.colors * np.nan)
-        reference = _with_agents(reference, room, rng)
-        seems_named = (affinity[self._numbers(names)] * np.sqrt(weights)).max(axis=1)
-        priority = roles @ [9, 2, 1] + 2 * seems_named + rng.random(len(room)) * 0.6
-        priority[count:] += 2
-        most = ROWS - bool(reference.robot) - bool(reference.speaker)
-        if reference.kind in KINDS and rng.random() < 0.1:  # a robot that has seen little
-            most = min(most, max(1, roles.any(axis=1).sum() + rng.integers(4)))
-            priority += 9 * roles.any(axis=1)
+        room = augmentation.with_perceived_fronts(reference, room, noisy, rng)
+        if rng.random() < NO_COLOUR_SHARE:
+            room = scans.without_colors(room)
+        reference = augmentation.with_agents(reference, room, rng)
+
+        word_match = (affinity[self._numbers(names)] * np.sqrt(weights)).max(axis=1)
+        priority = roles @ ROLE_PRIORITIES + WORD_MATCH_PRIORITY * word_match
+        priority += RANDOM_PRIORITY * rng.random(len(room))
+        priority[len(given_room) :] += LOOKALIKE_PRIORITY
+        most = ROWS - len([pose for pose in (reference.robot, reference.speaker) if pose])
+        if is_generated and rng.random() < SEEN_LITTLE_SHARE:
+            has_role = roles.any(axis=1)
+            most = min(most, max(1, has_role.sum() + rng.integers(MOST_BYSTANDERS + 1)))
+            priority[has_role] += ROLE_PRIORITIES[TARGET]
         order = np.argsort(-priority)
         rows = order[present[order]][:most]
-        small = most < ROWS - 2 and reference.kind not in ("corner", "middle", "ordinal", "facing")
-        return self._example(
-            reference, room, rows, room.boxes[rows if small else present], names, weights
-        )
+        # A robot that has seen little does not know how far the room extends either.
+        seen_little = most < ROWS - 2 and reference.kind not in _NEED_THE_WHOLE_ROOM
+        seen = room.boxes[rows if seen_little else present]
+        return self._example(reference, room, rows, seen, names, weights)
 
     def _labels(
         self, reference: Reference, room: Room, rng: np.random.Generator
     ) -> tuple[Array, Array, bool]:
-        draw = rng.random()
-        if not reference.renamed and draw < (0.35 if reference.kind in KINDS else 0.55):
-            if reference.scan in self._guesses and not reference.absent and rng.random() < 0.25:
+        """Names and their probabilities, each objects x TOP_LABELS, and whether they are noisy."""
+        draw, noisy_share = rng.random(), augmentation.augmentation_of(reference).noisy_labels_share
+        if not reference.renamed and draw < noisy_share:
+            has_guesses = reference.scan in self._guesses and not reference.absent
+            if has_guesses and rng.random() < OUR_GUESSES_SHARE:
                 return *self._guesses[reference.scan], True
-            names = self._noise.guesses(room, rng, rng.uniform(0.6, 1.05))
-            if rng.random() < 0.45:
+            names = self._noise.guesses(room, rng, rng.uniform(*NOISE_AMOUNTS))
+            if rng.random() < RANKS_ALONE_SHARE:
                 return names, np.tile(PAPER_WEIGHTS, (len(room), 1)), True
             return names, probabilities(names[:, 0] == room.classes, rng), True
         labels = reference.shown(room.labels)
-        if draw > 0.9:
+        if draw > SYNONYMS_ABOVE:
             said = {n: pick(SYNONYMS.get(n, [n]), rng) for n in sorted(set(labels))}
             labels = np.array([said[label] for label in labels], object)
-        elif draw > 0.85 and not reference.renamed:
+        elif draw > CLASS_NAMES_ABOVE and not reference.renamed:
             labels = np.where(room.classes == UNKNOWN_LABEL, labels, room.classes)
         names, weights = _certain(labels)
-        if rng.random() < 0.12:  # a detector's one label, with its score
-            weights *= rng.uniform(0.4, 1.0, (len(room), 1))
+        if rng.random() < SCORED_SHARE:
+            weights *= rng.uniform(*SCORES, (len(room), 1))
         return names, weights, False
 
     def _numbers(self, names: Array) -> Array:
@@ -132,6 +156,7 @@ class Examples:
         names: Array,
         weights: Array,
     ) -> Example:
+        """`rows` are the objects that it has. The `seen` boxes give the room's extent."""
         centre, size = footprint(seen)
         layout = Layout(
             room.boxes[rows] - [*centre, 0, 0, 0, 0],
@@ -145,102 +170,28 @@ class Examples:
         for kind, pose in ((ROBOT, reference.robot), (SPEAKER, reference.speaker)):
             if pose:
                 layout = layout.with_agent(kind, pose.x - centre[0], pose.y - centre[1], pose.yaw)
-        roles = np.zeros((len(layout.kinds), 3), bool)
-        roles[: len(rows)] = _roles(reference, room)[rows]
+        roles = np.zeros((len(layout.kinds), len(ROLES)), bool)
+        roles[: len(rows)] = roles_of(reference, room)[rows]
         return Example(reference, layout, roles)
 
 
-def with_named_anchors(reference: Reference, room: Room) -> Reference:
-    """Where landmarks are not annotated, take the objects whose label the sentence contains."""
-    if reference.anchors is not None:
-        return reference
-    text, target = (
-        f" {' '.join(re.findall('[a-z]+', reference.text.lower()))} ",
-        room.labels[reference.targets[0]],
-    )
-    named = {
-        label
-        for label in set(room.labels) - STRUCTURE_LABELS - {UNKNOWN_LABEL}
-        for name in SYNONYMS.get(label, [label])
-        if (f" {name} " in text or f" {name}s " in text) and not related(target, label)
-    }
-    return replace(reference, anchors=tuple(i for i, n in enumerate(room.labels) if n in named))
-
-
-def without_class(room: Room, row: int) -> Array:
-    """Which objects stay when all that might be called like this one are gone."""
-    same = (room.classes == room.classes[row]) & (room.classes != UNKNOWN_LABEL)
-    return ~(same | related_to(room.labels[row], room.labels))
-
-
-def _with_absences(
-    reference: Reference, room: Room, rng: np.random.Generator
+def _as_detected(
+    reference: Reference, room: Room, roles: Array, present: Array, rng: np.random.Generator
 ) -> tuple[Reference, Array]:
-    """Sometimes take away the class, a landmark or the one that fits: then nothing is meant."""
-    present = np.ones(len(room), bool)
-    draw = rng.random() / (0.09 if reference.kind in KINDS else 0.03)
-    if not reference.targets:
-        return reference, present
-    if draw < 1 or (draw < 2 and reference.kind == "name"):
-        present = without_class(room, reference.targets[0])
-    elif draw < 2 and reference.anchors:
-        present = without_class(room, pick(reference.anchors, rng))
-    elif 2 < draw < 3.5 and reference.strict:
-        present[list(reference.targets)] = False
-    if present.all() or not present.any():
-        return reference, np.ones(len(room), bool)
-    return replace(reference, absent=True), present
-
-
-def _with_lookalikes(
-    reference: Reference, room: Room, gone: Array, rng: np.random.Generator
-) -> Room:
-    """Other things in the very boxes of those that are gone: a wardrobe is no fridge."""
-    spoken_of = room.labels[[*reference.targets, *(reference.anchors or ())]]
-    guesses = (name for name in room.paper_top5[gone[0]] if name != UNKNOWN_LABEL)
-    others = [name for name in guesses if not any(related(name, said) for said in spoken_of)]
-    if not others:
-        return room
-    grown = room.take(np.append(np.arange(len(room)), gone))
-    added = slice(len(room), None)
-    grown.labels[added] = grown.classes[added] = name = pick(others, rng)
-    grown.paper_top5[added] = name
-    return grown
-
-
-def _with_agents(reference: Reference, room: Room, rng: np.random.Generator) -> Reference:
-    """Bystanders where the sentence needs none; where it needs one, sometimes none."""
-    needed = "robot" if reference.robot else "speaker" if reference.speaker else ""
-    robot, speaker = reference.robot, reference.speaker
-    if not robot and rng.random() < (0.7 if reference.kind in KINDS else 0.35):
-        robot = random_pose(room.boxes, rng)
-    if not speaker and rng.random() < 0.2:
-        speaker = random_pose(room.boxes, rng)
-    if needed and rng.random() < 0.1:  # "on my left", from nobody knows where: any may be meant
-        named = np.flatnonzero(_roles(reference, room)[:, 1])
-        reference = replace(reference, targets=tuple(named.tolist()))
-        robot, speaker = (None, speaker) if needed == "robot" else (robot, None)
-    return replace(reference, robot=robot, speaker=speaker)
-
-
-def _roles(reference: Reference, room: Room) -> Array:
-    roles = np.zeros((len(room), 3), bool)
-    roles[list(reference.targets), 0] = not reference.absent
-    roles[list(reference.anchors or ()), 2] = True
-    if reference.targets:
-        roles[:, 1] = covered(room.labels[reference.targets[0]], room.labels) | roles[:, 0]
-    return roles
-
-
-def _fronts(reference: Reference, room: Room, noisy: bool, rng: np.random.Generator) -> Array:
-    if rng.random() > (0.88 if reference.uses_fronts else 0.45):
-        return room.fronts * np.nan
-    fronts: Array = room.fronts + rng.normal(0, 0.08, len(room))
-    if noisy and rng.random() < 0.6:  # or having a front would give away the true class
-        draw = rng.random(len(room))
-        fronts[draw < 0.12] = np.nan
-        fronts = np.where(draw > 0.9, rng.integers(4, size=len(room)) * np.pi / 2, fronts)
-    return fronts
+    """Sometimes leave out what a detector would: walls and floors, or all but COCO's classes."""
+    if rng.random() < NO_STRUCTURE_SHARE:
+        is_furniture = np.array([name not in STRUCTURE_LABELS for name in room.classes])
+        present = present & (roles[:, TARGET] | is_furniture)
+    detectable = np.array([label in lexicon.COCO for label in room.labels])
+    needed = roles[:, TARGET] | roles[:, ANCHOR]
+    if (
+        reference.kind in _FREE_OF_THE_ROOM
+        and not reference.renamed
+        and rng.random() < COCO_SHARE
+        and detectable[needed].all()
+    ):
+        return replace(reference, renamed=lexicon.COCO), present & detectable
+    return reference, present
 
 
 def _certain(labels: Array) -> tuple[Array, Array]:

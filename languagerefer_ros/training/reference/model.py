@@ -7,13 +7,11 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits
 
 from languagerefer_ros.errors import InputError
-from languagerefer_ros.grounding.inputs import OBJECT, Rooms, collate
+from languagerefer_ros.grounding.inputs import Rooms, collate
 from languagerefer_ros.grounding.network import ReferenceModel, Scores
 from languagerefer_ros.grounding.text import TextEncoder
-from languagerefer_ros.networks.layers import MASKED, stacked
 from languagerefer_ros.scene.directions import ALL_VIEWS
 from languagerefer_ros.training.data import references as sets
 from languagerefer_ros.training.data import rooms as scans
@@ -21,10 +19,15 @@ from languagerefer_ros.training.data.label_noise import LabelNoise
 from languagerefer_ros.training.data.references import Reference
 from languagerefer_ros.training.labeler.out_of_fold import load_guesses
 from languagerefer_ros.training.loop import Run, fit
-from languagerefer_ros.training.reference.examples import Example, Examples, with_named_anchors
+from languagerefer_ros.training.reference.examples import Example, Examples
 from languagerefer_ros.training.reference.generator.lexicon import phrase
 from languagerefer_ros.training.reference.generator.proximity import proximity
 from languagerefer_ros.training.reference.generator.sentences import generate
+from languagerefer_ros.training.reference.loss import reference_loss
+from languagerefer_ros.training.reference.roles import (
+    TARGET,
+    with_named_anchors,
+)
 from languagerefer_ros.training.reference.text_cache import TextCache
 
 SENTENCES_A_STEP = {
@@ -37,24 +40,30 @@ SENTENCES_A_STEP = {
 }
 GENERATED_A_ROOM, PROXIMITY_A_ROOM = 48, 12
 CHUNK = 32  # sentences of like length pass through the network together
+DEV_CHUNK = 8  # whole rooms, in all views
+DEV_GENERATED_A_ROOM = 14
+RATE, WEIGHT_DECAY = 2.5e-3, 0.1
+WORD_DROPOUT = 0.05  # keeps people's sentences from being memorised
+AS_COMMAND_SHARE = 0.35
+ONE_WRONG_VIEW_SHARE = 0.6  # the other examples are tried in every wrong view
 
 
 def train_reference(run: Run) -> None:
     with run.accelerator().main_process_first():  # the others then find the cache filled
-        course = Course(run)
+        training_set = TrainingSet(run)
     network = run.network(ReferenceModel, "reference")
     fit(
         "reference",
         network,
-        course.loss,
-        lambda: course.report(network),
+        training_set.loss,
+        lambda: training_set.report(network),
         run,
-        rate=2.5e-3,
-        weight_decay=0.1,
+        rate=RATE,
+        weight_decay=WEIGHT_DECAY,
     )
 
 
-class Course:
+class TrainingSet:
     """The sentences and rooms that the model learns from, and those that it is checked on."""
 
     def __init__(self, run: Run) -> None:
@@ -71,10 +80,12 @@ class Course:
             for name, references in loaded.items()
         }
         nr3d_dev = sets.load_nr3d(run.data, "dev")[::2]
-        made = [r for r in generate(dev, "dev", 14 * len(dev), run.seed) if r.targets]
+        made = [
+            r for r in generate(dev, "dev", DEV_GENERATED_A_ROOM * len(dev), run.seed) if r.targets
+        ]
         self.dev = {
-            name: [self.examples.plain(r, self.rooms[r.scan], noise) for r in references]
-            for name, references, noise in (
+            name: [self.examples.plain(r, self.rooms[r.scan], noise_rng) for r in references]
+            for name, references, noise_rng in (
                 ("Nr3D", nr3d_dev, None),
                 ("with noisy labels", nr3d_dev, rng),
                 ("generated", made, None),
@@ -100,13 +111,15 @@ class Course:
         total = torch.zeros((), device=device)
         for chunk in _chunks(drawn):
             views = [_views_to_try(example.reference, rng) for example in chunk]
-            total = total + _loss(*self._scores(model, chunk, views), chunk)
+            total = total + reference_loss(*self._scores(model, chunk, views), chunk)
         return total / len(drawn)
 
     def _varied(self, reference: Reference, rng: np.random.Generator) -> Example:
         room = self.rooms[reference.scan]
-        if rng.random() < 0.5 and (mirror := sets.mirrored(reference)).text in self.texts.tokens:
-            reference, room = mirror, scans.mirrored(room)
+        if rng.random() < 0.5:
+            mirror = sets.mirrored(reference)
+            if mirror.text in self.texts.tokens:
+                reference, room = mirror, scans.mirrored(room)
         affinity = self.affinity[list(self.texts.tokens[reference.text])].max(axis=0)
         return self.examples.varied(reference, room, affinity, rng)
 
@@ -114,9 +127,9 @@ class Course:
         self, model: nn.Module, examples: Sequence[Example], views: Sequence[Sequence[int]]
     ) -> tuple[Scores, Tensor, Tensor]:
         sentences = self.texts.sentences([example.reference.text for example in examples])
-        if model.training:  # a word gone missing now and then keeps sentences from being memorised
-            kept = torch.rand_like(sentences.features[..., 0]) > 0.05
-            kept[:, 0] = True
+        if model.training:
+            kept = torch.rand_like(sentences.features[..., 0]) > WORD_DROPOUT
+            kept[:, 0] = True  # [CLS]
             human = [example.reference.kind in ("nr3d", "scanrefer") for example in examples]
             kept |= ~torch.tensor(human, device=kept.device)[:, None]
             sentences = sentences._replace(mask=sentences.mask & kept)
@@ -133,11 +146,12 @@ class Course:
             if not examples:
                 continue
             right = []
-            for chunk in _chunks(sorted(examples, key=lambda example: len(example.roles)), 8):
+            by_size = sorted(examples, key=lambda example: len(example.roles))
+            for chunk in _chunks(by_size, DEV_CHUNK):
                 scores, _, _ = self._scores(network, chunk, [ALL_VIEWS] * len(chunk))
                 joint = scores.objects.log_softmax(-1) + scores.view_weight()[:, None]
-                best = joint.unflatten(0, (-1, 4)).logsumexp(1).argmax(-1).tolist()
-                right += [example.roles[row, 0] for example, row in zip(chunk, best, strict=True)]
+                best = joint.unflatten(0, (-1, len(ALL_VIEWS))).logsumexp(1).argmax(-1).tolist()
+                right += [e.roles[row, TARGET] for e, row in zip(chunk, best, strict=True)]
             figures.append(f"{name} {np.mean(right):.1%}")
         return ", ".join(figures) or "no sentences"
 
@@ -159,7 +173,8 @@ def _sentences(
         "proximity": lambda: proximity(rooms, PROXIMITY_A_ROOM * len(rooms), run.seed),
         "scanrefer": lambda: optional("scanrefer_train.json.gz", sets.load_scanrefer),
     }
-    return {name: load() for name, load in sources.items() if name in (run.sentences or sources)}
+    wanted = run.sentences or sources
+    return {name: load() for name, load in sources.items() if name in wanted}
 
 
 def _chunks(examples: Sequence[Example], size: int = CHUNK) -> list[Sequence[Example]]:
@@ -169,7 +184,7 @@ def _chunks(examples: Sequence[Example], size: int = CHUNK) -> list[Sequence[Exa
 def _as_command(reference: Reference, rng: np.random.Generator) -> Reference:
     """Some of people's noun phrases become orders, so that "go to" marks no kind of sentence."""
     words = reference.text.lower().rstrip(". ").split()
-    if words[0] != "the" or {"is", "are", "has"} & set(words) or rng.random() > 0.35:
+    if words[0] != "the" or {"is", "are", "has"} & set(words) or rng.random() > AS_COMMAND_SHARE:
         return reference
     return replace(reference, text=phrase("command", "train", rng, np=" ".join(words)))
 
@@ -178,43 +193,10 @@ def _views_to_try(reference: Reference, rng: np.random.Generator) -> list[int]:
     """One valid view, and a sample of the wrong ones: far cheaper than all four."""
     if not reference.views:
         return list(ALL_VIEWS)
-    wrong = [view for view in rng.permutation(4).tolist() if view not in reference.views]
+    wrong = [
+        view for view in rng.permutation(len(ALL_VIEWS)).tolist() if view not in reference.views
+    ]
     valid = reference.views[rng.integers(len(reference.views))]
-    return [valid, *wrong[: 1 if rng.random() < 0.6 else 3]]
-
-
-def _loss(scores: Scores, rows: Tensor, views: Tensor, examples: Sequence[Example]) -> Tensor:
-    """Summed over the examples, whose first row each is a valid view, if any is known."""
-    device = rows.device
-    targets, named, anchor = stacked([e.roles for e in examples]).to(device).float().unbind(-1)
-    real = stacked([example.layout.kinds for example in examples], -1).to(device) == OBJECT
-    command = torch.tensor([float(e.reference.command) for e in examples], device=device)
-    valid = torch.cat([rows.new_ones(1), rows.diff()]) > 0
-    found = targets.amax(-1)
-    known = torch.tensor([float(bool(e.reference.views)) for e in examples], device=device)
-    wanted = torch.cat([targets, 1 - found[:, None]], -1)
-    wanted = wanted / wanted.sum(-1, keepdim=True)
-
-    def by_view(values: Tensor) -> Tensor:
-        table = values.new_full((len(examples), 4, *values.shape[1:]), MASKED)
-        return table.index_put((rows, views), values)
-
-    choice, view = scores.choice(), by_view(scores.view_weight()).log_softmax(-1)
-    marginal = (by_view(choice) + view[..., None]).logsumexp(1)
-    target_loss = -(marginal.lerp(choice[valid], 0.7 * known[:, None]) * wanted).sum()
-    view_loss = -(view[rows, views][valid] * found * known).sum() * 0.5 + 0.25 * _binary(
-        scores.view, valid.float(), (found * known)[rows]
-    )
-    role_loss = 0.125 * _binary(scores.named, named, real) + 0.06 * _binary(
-        scores.anchor, anchor, real
-    )
-    return (
-        target_loss
-        + view_loss
-        + role_loss
-        + _binary(scores.command, command, torch.ones_like(command))
-    )
-
-
-def _binary(logits: Tensor, truth: Tensor, weight: Tensor) -> Tensor:
-    return binary_cross_entropy_with_logits(logits, truth, weight.float(), reduction="sum")
+    if rng.random() < ONE_WRONG_VIEW_SHARE:
+        wrong = wrong[:1]
+    return [valid, *wrong]

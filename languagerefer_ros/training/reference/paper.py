@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import math
 import re
 import shutil
 from collections.abc import Sequence
@@ -21,7 +20,7 @@ from languagerefer_ros.grounding.paper import HUB_NAME, PaperNetwork, Sequences,
 from languagerefer_ros.grounding.text import FILES, distilbert_folder
 from languagerefer_ros.networks.hub import hub_folder
 from languagerefer_ros.networks.layers import stacked
-from languagerefer_ros.scene.directions import ALL_VIEWS
+from languagerefer_ros.scene.directions import ALL_VIEWS, QUARTER_TURN
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.room_frame import footprint
 from languagerefer_ros.training.data import references as sets
@@ -32,6 +31,9 @@ from languagerefer_ros.training.sampling import pick
 
 MOST_OBJECTS = 52  # of a room in training, as in ReferIt3D
 MASKED_NOUNS = 0.15
+MASK_TOKEN_BELOW, RANDOM_TOKEN_BELOW = 0.8, 0.9  # of a uniform draw, as in BERT; the rest stay
+AUXILIARY_WEIGHT = 0.5  # of each loss that the recipe switches on
+RATE, WEIGHT_DECAY = 1e-4, 0.01
 _UNMASKED = -100  # which cross_entropy ignores
 
 
@@ -74,15 +76,17 @@ def train_paper(run: Run, recipe: Recipe) -> None:
     def losses(
         model: nn.Module, chosen: Sequence[Reference], rng: np.random.Generator, mask: bool
     ) -> dict[str, Tensor]:
-        """Each object's row is shuffled, so that the target's tells nothing."""
+        """The objects are shuffled, so that the target's place in the sequence tells nothing."""
         samples, originals, targets, same, wanted = [], [], [], [], []
         for reference in chosen:
             kind, (target,) = kinds[reference.scan], reference.targets
-            urgency = (
-                rng.random(len(kind)) + (kind == kind[target]) + (np.arange(len(kind)) == target)
-            )
-            rows = rng.permutation(np.argsort(-urgency)[:MOST_OBJECTS])
-            view = pick((recipe.orientation and reference.views) or ALL_VIEWS, rng)
+            # A large room keeps the target first, then its class, then others at random.
+            priority = rng.random(len(kind))
+            priority[kind == kind[target]] += 1
+            priority[target] += 1
+            rows = rng.permutation(np.argsort(-priority)[:MOST_OBJECTS])
+            views = reference.views if recipe.orientation and reference.views else ALL_VIEWS
+            view = pick(views, rng)
             tokens, hidden = _masked(tokenizer, reference.text, nouns if mask else set(), rng)
             boxes = _facing(rooms[reference.scan], view)[rows]
             samples.append((tokens, labels[reference.scan][rows], boxes))
@@ -115,7 +119,8 @@ def train_paper(run: Run, recipe: Recipe) -> None:
         parts = losses(model, chosen, rng, "mask" in recipe.losses)
         # A loss that is switched off stays in at zero: several processes need every gradient.
         extra = sum(
-            parts[name] * 0.5 * (name in recipe.losses) for name in ("class", "mask", "text")
+            parts[name] * (AUXILIARY_WEIGHT if name in recipe.losses else 0.0)
+            for name in ("class", "mask", "text")
         )
         return parts["reference"] + parts["target"] + extra
 
@@ -126,11 +131,11 @@ def train_paper(run: Run, recipe: Recipe) -> None:
         ]
         return f"{np.mean(right):.1%} before the class filter" if right else "no sentences"
 
-    fit("paper", network, objective, report, run, rate=1e-4, weight_decay=0.01, muon=False)
+    fit("paper", network, objective, report, run, rate=RATE, weight_decay=WEIGHT_DECAY, muon=False)
 
 
 def _facing(room: scans.Room, view: int) -> Array:
-    boxes = scans.rotated(scans.levelled(room), -view * math.pi / 2).boxes
+    boxes = scans.rotated(scans.levelled(room), -view * QUARTER_TURN).boxes
     return boxes - [*footprint(boxes)[0], 0, 0, 0, 0]
 
 
@@ -144,8 +149,8 @@ def _masked(
     for place, (start, end) in enumerate(encoding.offsets):
         if any(w.start() <= start < end <= w.end() for w in words) and rng.random() < MASKED_NOUNS:
             hidden[place], draw = tokens[place], rng.random()
-            if draw < 0.8:
+            if draw < MASK_TOKEN_BELOW:
                 tokens[place] = tokenizer.encode("[MASK]").ids[1]
-            elif draw < 0.9:
+            elif draw < RANDOM_TOKEN_BELOW:
                 tokens[place] = int(rng.integers(1, tokenizer.get_vocab_size()))
     return tokens, hidden

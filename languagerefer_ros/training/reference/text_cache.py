@@ -19,11 +19,12 @@ _BATCH = 96
 
 class TextCache:
     def __init__(self, encoder: TextEncoder, sets: Iterable[Iterable[str]], folder: Path) -> None:
-        """Each set has its own file, so a change to one spares the others."""
+        """Each set has its own file, so a change to one does not recompute the others."""
         self._encoder = encoder
         self.tokens: dict[str, tuple[int, ...]] = {}
         self._features: dict[tuple[int, ...], Array] = {}
         for unique in filter(None, (sorted(set(texts)) for texts in sets)):
+            # A long sentence is truncated, and keeps its [SEP].
             cut = [(*ids[:-1][: MAX_TOKENS - 1], ids[-1]) for ids in encoder.tokenize(unique)]
             self.tokens |= zip(unique, cut, strict=True)
             ordered = sorted(set(cut), key=lambda ids: (len(ids), ids))

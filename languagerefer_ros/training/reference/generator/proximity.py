@@ -12,8 +12,9 @@ from languagerefer_ros.training.data.rooms import Room
 from languagerefer_ros.training.sampling import pick
 
 MARGIN = 0.45  # metres between the winner and the next, surface to surface
+MOST_OF_A_CLASS = 6
 _VERBS = ("", "find ", "choose ", "select ")
-_RELATIONS = {
+_RELATIONS = {  # by the sign that makes the target's distance the least
     1: ("close to", "closer to", "near", "closest to"),
     -1: ("far from", "far away from", "farthest from"),
 }
@@ -32,18 +33,18 @@ def _in_room(scan: str, room: Room, rng: np.random.Generator) -> Iterator[Refere
     )
     distances = np.linalg.norm(gaps(room.boxes, room.boxes).clip(min=0), axis=-1)
     anchors = [row for row, label in enumerate(room.labels) if counts[label] == 1]
-    for label in (label for label, count in counts.items() if 2 <= count <= 6):
+    for label in (label for label, count in counts.items() if 2 <= count <= MOST_OF_A_CLASS):
         rows = np.flatnonzero(room.labels == label)
         for anchor in anchors:
             for sign, relations in _RELATIONS.items():
-                merit = sign * distances[rows, anchor]
-                if np.diff(np.sort(merit))[0] > MARGIN:
+                cost = sign * distances[rows, anchor]
+                if np.diff(np.sort(cost))[0] > MARGIN:
                     text = f"the {label} that is {pick(relations, rng)} the {room.labels[anchor]}"
                     yield Reference(
                         pick(_VERBS, rng) + text,
                         scan,
                         "sr3d",
-                        (int(rows[merit.argmin()]),),
+                        (int(rows[cost.argmin()]),),
                         anchors=(anchor,),
                         rivals=len(rows) - 1,
                     )
