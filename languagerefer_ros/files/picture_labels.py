@@ -69,7 +69,7 @@ class Labels(Artist):
             if not label.text:
                 continue
             text = self._text(label)
-            half_size = text.get_window_extent(renderer).size / 2 + PADDING * point
+            half_size = np.array(text.get_window_extent(renderer).size) / 2 + PADDING * point
             center = page.cheapest_place(anchor, half_size)
             if center is None:
                 continue

@@ -96,7 +96,7 @@ def _text_rows(file: BinaryIO, earlier: list[_Element], vertices: _Element) -> A
         raise ValueError("the file has no vertex")
     # As floats, since some writers print an integer as 3.0.
     row = np.dtype([(prop.name, np.float64) for prop in vertices.properties])
-    return np.loadtxt(lines, row, usecols=range(len(row)), ndmin=1)
+    return np.loadtxt(lines, row, usecols=list(range(len(vertices.properties))), ndmin=1)
 
 
 def _binary_rows(
