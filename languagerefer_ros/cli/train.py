@@ -12,6 +12,7 @@ from languagerefer_ros.training.labeler.fusion import train_fusion
 from languagerefer_ros.training.labeler.networks import train_context, train_shape
 from languagerefer_ros.training.labeler.out_of_fold import train_guesses
 from languagerefer_ros.training.loop import Run
+from languagerefer_ros.training.reader.model import train_reader
 from languagerefer_ros.training.reference.model import train_reference
 
 # What trains each model, and for how many steps the shipped one was trained.
@@ -22,6 +23,7 @@ RECIPES: dict[str, tuple[Callable[[Run], None], int]] = {
     "fusion": (train_fusion, 0),
     "guesses": (train_guesses, 1500),
     "reference": (train_reference, 13200),
+    "reader": (train_reader, 2500),
 }
 GROUPS = {"labeler": ("shape", "context", "context_2", "fusion"), "all": tuple(RECIPES)}
 FINE_TUNING_STEPS, FINE_TUNING_RATE = 300, 0.1
@@ -43,6 +45,11 @@ def run(args: Namespace) -> None:
         option = "model"
     else:
         for name in GROUPS.get(args.model, (args.model,)):
+            if name == "reader" and args.model == "all" and not (args.data / "talk").is_dir():
+                print(
+                    f"There is no talk folder in {args.data}, so the shipped reader stays in use."
+                )
+                continue
             train, steps = RECIPES[name]
             train(_run(args, steps))
     print(

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +67,12 @@ class TextEncoder:
 
     def tokenize(self, texts: Sequence[str]) -> list[list[int]]:
         return [self.tokenizer.encode(text).ids for text in texts]
+
+    def first_tokens(self, text: str) -> list[int]:
+        """The place of each word's first token. The words are what single spaces part."""
+        starts = [start for start, _ in self.tokenizer.encode(text).offsets[1:-1]]
+        word_starts = accumulate((len(word) + 1 for word in text.split()[:-1]), initial=0)
+        return [1 + bisect_left(starts, start) for start in word_starts]
 
     def checked(self, text: str) -> str:
         """A command in plain characters, unless it is empty or too long."""

@@ -14,6 +14,7 @@ class Mention:
     noun: str = ""  # "lamp"; empty where none is said, as in "the red one"
     landmarks: tuple[str, ...] = ()  # the other things that it names: ("bed",)
     room: str = ""  # the room that holds it: "guest room"
+    is_whole_text: bool = False  # the description is a statement: "it is red, and by the bed"
 
 
 class Side(Enum):

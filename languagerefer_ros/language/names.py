@@ -6,25 +6,22 @@ from typing import Any
 
 import numpy as np
 import yaml
+from inflection import pluralize
 
 from languagerefer_ros.scene.geometry import Array
 
 _NAMES: dict[str, Any] = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
 SYNONYMS: dict[str, list[str]] = {name: group for group in _NAMES["synonyms"] for name in group}
+_OWN_PLURALS = {"ottoman": "ottomans", "safe": "safes"}  # inflection makes "ottomen" and "saves"
 
 
 def usual_name(label: str) -> str:
     return SYNONYMS.get(label, [label])[0]
 
 
+@cache
 def plural(name: str) -> str:
-    if name.endswith(("ch", "sh", "x", "ss")):
-        return f"{name}es"
-    if name.endswith("lf"):
-        return f"{name[:-1]}ves"
-    if name == "person":
-        return "people"
-    return name if name.endswith("s") else f"{name}s"
+    return _OWN_PLURALS.get(name) or pluralize(name)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import re
 
-from languagerefer_ros.language.words import any_of, phrases, plain_clauses
+from languagerefer_ros.language.words import any_of, phrases, plain_clauses, plain_words
 
 TRAVEL_VERBS = phrases(
     "go, drive, move, head, come, navigate, roll, walk, travel, proceed, continue, approach, enter,"
@@ -39,6 +39,11 @@ _TRAVEL = re.compile(any_of(TRAVEL_VERBS))
 _DESCRIBES = re.compile(rf"{any_of(_NO_PROHIBITION_AFTER)} $")
 _JOINS = re.compile(r"\b(?:and|but)(?: please| do| try| mind you| make sure(?: you)?){0,2} $")
 _CONTEXT = 200  # characters before a negation that are read
+
+
+def names_travel(text: str) -> bool:
+    """Whether it holds a verb of motion, such as "go"."""
+    return bool(_TRAVEL.search(plain_words(text)))
 
 
 def forbids(text: str) -> bool:

@@ -9,6 +9,18 @@ from languagerefer_ros.limits import MAX_CHARACTERS
 _WORD = re.compile(r"[^\W_]+")
 _APOSTROPHE = re.compile("['`\u00b4\u2018\u2019\u02bc]")
 _CLAUSE_END = re.compile(r"[;:!?()\n\u2013\u2014]|[.,](?!\d)| -+ |--")
+_END_PUNCTUATION = " .!?,;:\u2026\u3002"
+_INITIALS = re.compile(r"\b(?:[a-z]\.)+[a-z]\b\.?")
+_SPACE_BEFORE_MARK = re.compile(r" (?=[,;:!?]|\.(?!\d)|'s\b)")
+_NO_SPACE_AFTER_MARK = re.compile(r"(?<=[,;:!?.])(?=[^\W\d])")
+
+
+def normalized(text: str) -> str:
+    """As every model reads it: in lower case, evenly spaced, and without end punctuation."""
+    plain = unicodedata.normalize("NFKC", _APOSTROPHE.sub("'", text)).upper().lower()
+    plain = " ".join(plain.encode(errors="ignore").decode().split()).rstrip(_END_PUNCTUATION)
+    plain = _INITIALS.sub(lambda initials: initials[0].replace(".", ""), plain)  # "t.v."
+    return _NO_SPACE_AFTER_MARK.sub(" ", _SPACE_BEFORE_MARK.sub("", plain))
 
 
 def plain_words(text: str) -> str:

@@ -22,7 +22,7 @@ from languagerefer_ros.pipeline.listening import STOP, Listening
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import plain_name
 from languagerefer_ros.speech.activity import LEAD, SILENCE, Utterances
-from languagerefer_ros.speech.audio import RATE, Microphone, Playback, read_audio
+from languagerefer_ros.speech.audio import RATE, Microphone, Playback, read_audio, why_no_words
 from languagerefer_ros.speech.barge_in import BargeInWindows, words_over
 from languagerefer_ros.speech.whisper import Whisper
 
@@ -40,7 +40,10 @@ class VoiceNode(BaseNode[VoiceParameters]):
         super().__init__("voice_node", VoiceParameters)
         settings = self.settings
         self._stage, self._utterances = Listening(settings), Utterances()
-        self._files = deque(read_audio(Path(name).expanduser()) for name in settings.audio_files)
+        self._files = deque(
+            (name, read_audio(Path(name).expanduser())) for name in settings.audio_files
+        )
+        self._wordless: tuple[str, Array] | None = None  # the file that plays, until it gives words
         self._source: Microphone | Playback | None = (
             None if self._files else Microphone(settings.microphone)
         )
@@ -119,8 +122,12 @@ class VoiceNode(BaseNode[VoiceParameters]):
             self._next_file = now + self.settings.audio_delay
         playing = isinstance(self._source, Playback) and not self._source.has_ended
         busy = playing or self._worker.pending or (self._loudspeaker and self._loudspeaker.is_busy)
+        if self._wordless and not busy:
+            (name, samples), self._wordless = self._wordless, None
+            self.get_logger().warning(f"No words in {name}: {why_no_words(samples)}")
         if self._files and not busy and now > self._next_file:
-            self._source = Playback(self._files.popleft())
+            self._wordless = self._files.popleft()
+            self._source = Playback(self._wordless[1])
             self._barge_in = BargeInWindows()  # a file's start does not follow the last one's end
 
     def _transcribe(self, samples: Array, start: float, end: float) -> None:
@@ -135,6 +142,8 @@ class VoiceNode(BaseNode[VoiceParameters]):
             self._worker.submit(job, partial(self._heard, start, end))
 
     def _heard(self, start: float, end: float, text: str) -> None:
+        if text.strip():
+            self._wordless = None
         # Talk in the room stays out of the log.
         if (command := self._stage.command(text, start, end)) is not None:
             self._publish(command)
@@ -150,6 +159,8 @@ class VoiceNode(BaseNode[VoiceParameters]):
     def problem(self) -> str:
         if self._whisper is None:
             return "The voice is loading Whisper."
+        if isinstance(self._source, Microphone) and self._source.problem:
+            return self._source.problem
         return "" if self._commands.get_subscription_count() else "Nothing listens to `command`."
 
     def finish(self) -> None:

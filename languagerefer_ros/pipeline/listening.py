@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from languagerefer_ros.grounding.answer import Status
-from languagerefer_ros.language.follow_ups import follow_up, is_refusal
+from languagerefer_ros.language.prohibitions import names_travel
+from languagerefer_ros.language.short_answers import is_correction, is_plain_no, may_answer
 from languagerefer_ros.language.stop_words import is_stop
 from languagerefer_ros.language.words import plain_words
 from languagerefer_ros.parameters import VoiceParameters
@@ -21,8 +22,7 @@ ECHO = 0.3  # seconds that a room takes to fall silent
 SPEECH_DELAY = 2.0  # seconds that another program may take to start saying a reply
 SLOW_SPEECH = 0.6  # seconds a word: the longest that it may take to say it
 LONGEST_QUEUE = 6.0  # seconds that a reply may wait there for those before it
-LONGEST_UNADDRESSED = 8  # words of an answer or a stop that are published without the wake word
-LONGEST_REFUSAL = 5  # words of "no, not the bed"; a longer "no, ..." is talk in the room
+LONGEST_UNADDRESSED = 8  # words of a stop that are published without the wake word
 LIKE_WAKE_WORD = 0.8  # share of letters in common
 REMEMBERED_REPLIES = 5
 # Whisper often writes "Hey robot," as "A robot,".
@@ -74,18 +74,16 @@ class Listening:
     def interrupts(self, text: str, start: float) -> bool:
         """Whether speech from `start` on, which may be mixed with the robot's, stops the robot."""
         theirs = without_own_words(text, self._audible_replies(start))
-        is_fragment = follow_up(theirs) is not None
         if start < self._question_until:
-            return is_stop(theirs) and not is_fragment  # "no" is then an answer
-        is_brief = is_fragment or len(plain_words(theirs).split()) <= LONGEST_REFUSAL
-        return is_stop(theirs) or (is_brief and is_refusal(theirs))
+            return is_stop(theirs) and not is_plain_no(theirs)  # "no" is then an answer
+        return is_stop(theirs) or is_correction(theirs)
 
     def command(self, text: str, start: float, end: float) -> str | None:
         """What to publish of speech from `start` to `end`, if anything."""
         if not plain_words(text):
             return None
         stops = self.interrupts(text, start)
-        holds_own_stop = is_stop(text) and not stops and not follow_up(text)
+        holds_own_stop = is_stop(text) and not stops and not is_plain_no(text)
         if holds_own_stop or self._overlaps_loudspeaker(start, end) or self._is_echo(text, start):
             return STOP if stops else None
         addressed, rest = self._without_wake_word(text)
@@ -95,12 +93,13 @@ class Listening:
         attentive, self._attentive_until = start < self._attentive_until, -math.inf
         if addressed or attentive or not self.needs_wake_word or self._answers(rest, start):
             # The robot's words can hide a stop from the navigator: "OK, the door. Stop!" unbroken.
-            is_hidden = stops and not is_stop(rest) and not is_refusal(rest)
+            is_hidden = stops and not is_stop(rest) and not is_correction(rest)
             return STOP if is_hidden else rest
         if not stops:
             return None
-        # Talk in the room is not published, and "no, the other one" in it starts no drive.
-        return rest if is_stop(rest) and _is_short(rest) else STOP
+        # Talk in the room is not published, and "wait, go to the sofa" in it starts no drive.
+        is_short = len(rest.split()) <= LONGEST_UNADDRESSED
+        return rest if is_stop(rest) and is_short and not names_travel(rest) else STOP
 
     def _audible_replies(self, start: float) -> list[str]:
         """A reply that was both published and spoken by us is heard once."""
@@ -115,8 +114,7 @@ class Listening:
         return any(start < reply.end and repeats(text, reply.text) for reply in self._published)
 
     def _answers(self, text: str, start: float) -> bool:
-        is_name = plain_words(text).startswith("the ") and _is_short(text)
-        return start < self._question_until and (is_name or follow_up(text) is not None)
+        return start < self._question_until and may_answer(text)
 
     def _without_wake_word(self, text: str) -> tuple[bool, str]:
         """Whether it starts with the wake word, and the rest."""
@@ -130,7 +128,3 @@ class Listening:
     def _is_wake_word(self, heard: str) -> bool:
         likeness = SequenceMatcher(None, heard, self._wake_word).ratio()
         return likeness >= LIKE_WAKE_WORD and heard != f"{self._wake_word}s"
-
-
-def _is_short(text: str) -> bool:
-    return len(text.split()) <= LONGEST_UNADDRESSED

@@ -21,7 +21,8 @@ def ear():
         ("A robot should go to bed.", None),
         ("Stop!", "Stop!"),
         ("Watch out!", "Watch out!"),
-        ("Don't go to the bed.", "Don't go to the bed."),
+        ("Don't go to the bed.", "stop"),
+        ("Wait, go to the sofa.", "stop"),
         ("As I told the doctor on Monday, oh, hang on.", "stop"),
         ("No, the other one.", "stop"),
         ("Robot, no, the other one.", "no, the other one."),
@@ -56,7 +57,10 @@ def test_a_pause_after_the_wake_word(ear):
 def test_an_open_question_takes_answers_alone_and_not_for_ever(ear):
     ear.grounded("ambiguous", 0, is_question=True)
     assert ear.command("The one by the desk.", 5, 6) == "The one by the desk."
-    assert ear.command("Let's go to the sofa", 7, 8) is None
+    for answer in ("Either.", "Whichever is closer.", "Kitchen.", "What did you say?"):
+        assert ear.command(answer, 5, 6) == answer
+    for talk in ("Let's go to the sofa", "Meet me at the door", "Yes, go to the sofa"):
+        assert ear.command(talk, 7, 8) is None
     assert ear.command("The one by the desk.", 31, 32) is None
 
 

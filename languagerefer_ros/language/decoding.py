@@ -1,0 +1,137 @@
+"""From the reader's label and tags to an `Intent`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from languagerefer_ros.language.amounts import place_in_list
+from languagerefer_ros.language.intent import (
+    AtObject,
+    Cannot,
+    Go,
+    Intent,
+    LessonKind,
+    Mention,
+    Obstacle,
+    Other,
+    Party,
+    Query,
+    QueryKind,
+    Reply,
+    ReplyKind,
+    Stop,
+    Teach,
+)
+from languagerefer_ros.language.labels import Act, Label, Tag, Word
+from languagerefer_ros.language.mentions import (
+    mention,
+    noun_of,
+    room_of,
+    runs,
+    said,
+    tagged,
+    without_article,
+)
+from languagerefer_ros.language.orders import order
+from languagerefer_ros.language.prohibitions import names_travel
+from languagerefer_ros.language.stop_words import is_stop
+
+# Chosen on `dev`.
+LEAST_FOR_GO = 0.5  # the probability of an order or a statement
+LEAST_STATEMENT_SHARE = 0.3  # of that, for the text to be taken whole
+SURE_AFTER_A_STOP = 0.99  # that an order follows, in a text that the stop rule catches
+
+_DROPPED = (Tag.CANCEL, Tag.WITHDRAWN)
+_SPATIAL = (QueryKind.LINK, QueryKind.TRIPLE)
+
+
+def decode(chances: Mapping[Label, float], words: Sequence[Word]) -> Intent:
+    """The stop rule outranks the model, but for a plain "no" and a sure order after the stop."""
+    intent = _likeliest(chances, words)
+    if not is_stop(" ".join(word.text for word in words)):
+        return intent
+    if isinstance(intent, Reply) and intent.kind is ReplyKind.NO:
+        return intent
+    is_sure = isinstance(intent, Go) and chances[Act.ORDER] >= SURE_AFTER_A_STOP
+    return intent if is_sure and _orders_anew(words) else Stop()
+
+
+def _orders_anew(words: Sequence[Word]) -> bool:
+    """As "cancel that and go to the sofa" does, and "stop, the cable!" does not."""
+    last = max((place for place, word in enumerate(words) if word.tag in _DROPPED), default=None)
+    if last is None or not order(words[last + 1 :], 1.0).stops:
+        return False
+    stops_again = is_stop(said([word for word in words if word.tag not in _DROPPED]))
+    return not stops_again and names_travel(said([w for w in words if w.tag is not Tag.CANCEL]))
+
+
+def _likeliest(chances: Mapping[Label, float], words: Sequence[Word]) -> Intent:
+    go = chances[Act.ORDER] + chances[Act.STATEMENT]
+    if go >= LEAST_FOR_GO:
+        is_statement = chances[Act.STATEMENT] >= LEAST_STATEMENT_SHARE * go
+        return _statement(words, go) if is_statement else order(words, go)
+    others = (label for label in chances if label not in (Act.ORDER, Act.STATEMENT))
+    label = max(others, key=lambda label: chances[label])
+    if isinstance(label, QueryKind):
+        return _query(label, words)
+    if isinstance(label, ReplyKind):
+        return _reply(label, words)
+    if isinstance(label, LessonKind):
+        name = without_article(tagged(words, Tag.NAME))
+        return Teach(label, name, mention(words)) if name else Other()
+    if isinstance(label, Obstacle):
+        return Cannot(label)
+    return Stop() if label is Act.STOP else Other()
+
+
+def _statement(words: Sequence[Word], confidence: float) -> Go:
+    text = " ".join(word.text for word in words)
+    thing = Mention(text, noun_of(words), tuple(runs(words, Tag.LANDMARK)), room_of(words))
+    return Go((AtObject(replace(thing, is_whole_text=True)),), confidence=confidence)
+
+
+def _query(kind: QueryKind, words: Sequence[Word]) -> Query:
+    if kind is QueryKind.OTHER:
+        return Query(kind)
+    tags = {word.tag for word in words}
+    party = next((party for party in Party if Tag[party.name] in tags), None)
+    anchor = mention([word for word in words if word.is_anchor]) or party
+    own_words = [word for word in words if not word.is_anchor]
+    thing, direction = mention(own_words), _direction(tagged(words, Tag.DIRECTION))
+    is_placed = bool(anchor and direction)
+    is_complete = {
+        QueryKind.ORIENTATION: bool(anchor),
+        QueryKind.RELATION: bool(anchor and thing),
+        QueryKind.ON: bool(anchor or room_of(words)),
+        QueryKind.WHERE: bool(thing or room_of(words)),
+        QueryKind.DISTANCE: bool(thing or room_of(words)),
+        **dict.fromkeys((QueryKind.EXISTENCE, QueryKind.WHICH, QueryKind.COLOR), bool(thing)),
+        **dict.fromkeys(_SPATIAL, is_placed),
+        QueryKind.COUNTING: is_placed or bool(thing and not anchor and not direction),
+    }
+    if not is_complete.get(kind, True):
+        return Query(QueryKind.OTHER)
+    return Query(kind, thing, anchor, direction, room_of(own_words))
+
+
+def _direction(text: str) -> str:
+    side = re.findall("left|right", text)[:1]
+    if re.search("behind|back|rear", text):
+        return " ".join([*side, "behind"])
+    return " ".join([*side, "in front of"] if re.search("front|ahead", text) else side)
+
+
+def _reply(kind: ReplyKind, words: Sequence[Word]) -> Reply | Other:
+    says_no = any(word.tag is Tag.CANCEL for word in words)
+    refuses = says_no or kind in (ReplyKind.NO, ReplyKind.OTHER_ONE)
+    if kind is ReplyKind.PLACE:
+        place = place_in_list(tagged(words, Tag.AMOUNT))
+        return Other() if place is None else Reply(kind, place, refuses=refuses)
+    thing = mention(words) if kind in (ReplyKind.DESCRIPTION, ReplyKind.OTHER_ONE) else None
+    if kind is ReplyKind.DESCRIPTION and thing is None:
+        if not room_of(words):
+            return Other()
+        thing = Mention("", room=room_of(words))
+    return Reply(kind, thing=thing, refuses=refuses)

@@ -1,0 +1,79 @@
+"""The sentences that the reader learns from, and those that it is checked on."""
+
+from itertools import groupby
+from pathlib import Path
+
+import yaml
+
+from languagerefer_ros.language.labels import Tag
+from languagerefer_ros.language.names import SYNONYMS
+from languagerefer_ros.training.reader.corpora import object_labels, people
+from languagerefer_ros.training.reader.examples import Example
+from languagerefer_ros.training.reader.generator import HELD_OUT, Generator
+
+# How many of each set are learned. DistilBERT's pass over them is most of the training time.
+SIZES = {
+    "generated": 36_000,
+    "nr3d": 8000,
+    "scanrefer": 2500,
+    "sqa3d": 2500,
+    "sg3d": 1000,
+    "alfred": 5000,
+    "huric": 999,
+    "scout": 2000,
+    "hwu64": 2000,
+    "clinc150": 3000,
+    "scanqa": 2500,
+    "dailydialog": 5000,
+    "dailydialog_places": 2000,
+}
+DEV_SHARE = 0.04  # of those sizes
+LONGEST, LONGEST_IN_AN_ORDER = 40, 13  # words of a sentence, and of a person's description
+COMMON_LABEL = 5  # objects in the training rooms
+NOVEL_HELD_OUT = 10  # every so many, as for the reference model
+_NOVEL_WORDS = Path(__file__).parents[1] / "reference/generator/words.yaml"
+
+
+def example_sets(data: Path, split: str) -> dict[str, list[Example]]:
+    share = 1.0 if split == "train" else DEV_SHARE
+    sets = people(data, split)
+    generator = Generator(_rules_from_data(data, sets["nr3d"]), split)
+    sets["generated"] = generator.examples(round(SIZES["generated"] * share))
+    return {
+        name: [e for e in sets[name] if len(e.text.split()) <= LONGEST][: round(size * share)]
+        for name, size in SIZES.items()
+    }
+
+
+def _rules_from_data(data: Path, statements: list[Example]) -> dict[str, list[str]]:
+    counts = object_labels(data)
+    labels = [label for label in counts.index[counts >= COMMON_LABEL] if _is_plain(label)]
+    novel = yaml.safe_load(_NOVEL_WORDS.read_bytes())["novel"]
+    return {
+        "label": sorted({*labels, *SYNONYMS}),
+        "novel": [
+            name if number % NOVEL_HELD_OUT else HELD_OUT + name
+            for number, name in enumerate(novel)
+        ],
+        "described": [_wording(example) for example in statements if _fits_an_order(example)],
+    }
+
+
+def _is_plain(text: str) -> bool:
+    return text.isascii() and text.replace(" ", "").isalpha()
+
+
+def _fits_an_order(example: Example) -> bool:
+    """Whether it is a noun phrase, roughly."""
+    words = [word.text for word in example.words]
+    has_verb = "is" in words and not {"that", "which"} & set(words)
+    is_short = 0 < len(words) <= LONGEST_IN_AN_ORDER
+    opens_with_noun = any(word.tag is Tag.NOUN for word in example.words[:4])
+    if not (is_short and opens_with_noun and _is_plain(example.text)):
+        return False
+    return words[0] == "the" and not has_verb
+
+
+def _wording(example: Example) -> str:
+    runs = groupby(example.words, lambda word: word.tag)
+    return " ".join(f"[{tag.name} {' '.join(word.text for word in run)}]" for tag, run in runs)
