@@ -1,26 +1,54 @@
 """Starting and ending."""
 
+import contextlib
 import signal
 
 import pytest
 from builders import header
+from filelock import FileLock
 from live import ALL, System
+from rclpy.duration import Duration
 from rosgraph_msgs.msg import Clock
+from std_msgs.msg import String
 
 from languagerefer_ros.messages.inputs import cloud_message, transform_message
+from languagerefer_ros.networks.hub import ASSETS
 from languagerefer_ros.nodes.subscriptions import LATCHED
 
 pytestmark = pytest.mark.usefixtures("ros")
 
 
-def test_a_command_while_models_load_is_answered_on_simulated_time(room):
-    with System().start(*ALL, use_sim_time="true") as system:
+@pytest.fixture
+def finish_loading(grounder, monkeypatch, tmp_path):
+    """Until this is called, a new node waits for its exports, as if another process made them."""
+    pytest.importorskip("onnxruntime")
+    assets = tmp_path / ASSETS.name
+    assets.mkdir()
+    monkeypatch.setenv("HF_ASSETS_CACHE", str(tmp_path))
+    exports = list(ASSETS.glob("*.onnx"))  # `grounder` has made them
+    with contextlib.ExitStack() as locks:
+        for export in exports:
+            locks.enter_context(FileLock(assets / f"{export.stem}.lock"))
+
+        def finish():
+            for export in exports:
+                (assets / export.name).symlink_to(export)
+            locks.close()
+
+        yield finish
+
+
+def test_a_command_while_models_load_is_answered_on_simulated_time(room, finish_loading):
+    with System().start(*ALL, use_sim_time="true", device="cpu") as system:
         system.send("/clock", Clock(clock=header(42).stamp), listeners=3)
         system.send("tf_static", transform_message("base_link", room.robot, header()), LATCHED, 3)
         system.send("segmented_cloud", cloud_message(room.objects, header(42)))
-        if "grounder is ready" in system.log():
-            pytest.skip("the models loaded before DDS had found the nodes")
-        grounding = system.say("go to the bed")
+        system.send("command", String(data="go to the bed"), listeners=2)
+        assert system.outlet("command", String).wait_for_all_acked(Duration(seconds=30))
+        assert "grounder is ready" not in system.log()
+        finish_loading()
+        system.wait_for(lambda: system.heard["grounding"], "the answer")
+        (grounding,) = system.heard["grounding"]
         assert (grounding.status, grounding.header.stamp.sec) == ("grounded", 42)
         assert system.await_navigation("sent").goal.header.stamp.sec == 42
 
