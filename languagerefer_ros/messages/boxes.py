@@ -21,6 +21,8 @@ LEAST_PERCENTAGE = 1.5  # a best score above this is in per cent
 _FLAT = 0.0101
 _LEAST_PIXELS = 20.0  # as metres, no flat thing in a room is so wide
 _ELSEWHERE = 1.0  # metres between a box and its result's position
+# Foxy's Detection3D starts as today's does, so its first box is read well and the rest are not.
+_MAY_BE_FOXY = "The publisher may have an older definition of vision_msgs, such as Foxy's."
 
 
 def read_detections(message: Any, class_names: Sequence[str]) -> tuple[list[Detection], list[str]]:
@@ -44,6 +46,9 @@ def read_detections(message: Any, class_names: Sequence[str]) -> tuple[list[Dete
         scores, unnamed = read_scores(results, class_names)
         problems += unnamed
         detections.append(Detection(read_id(name), pose, size, scores))
+    usable = [index for index, found in enumerate(detections) if found.size is not None]
+    if len(detections) > 1 and usable == [0]:
+        problems.insert(0, _MAY_BE_FOXY)
     return detections, list(dict.fromkeys(problems))[:MOST_PROBLEMS]
 
 

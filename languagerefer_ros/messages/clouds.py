@@ -12,6 +12,9 @@ from languagerefer_ros.scene.measurements import Cloud
 
 MOST_READ = 320_000  # a 640 x 480 camera's; more points add nothing to a label
 _TYPES = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 7: "f4", 8: "f8", 9: "i8", 10: "u8"}
+_RGB_BITS, _RGB_SHIFTS = 0xFFFFFF, (16, 8, 0)
+_LARGEST_EXACT_FLOAT = 2.0**53
+_UNSIGNED_MINUS_ONE = 2**32 - 1
 # What drivers of cameras and lidars put in a cloud. Any other field may hold instances.
 _DRIVERS_FIELDS = re.compile(
     r"[xyzrgbat_]|rgba?|intensity|reflectivity|ambient|range|ring|time(stamp)?|normal_[xyz]|curvature"
@@ -51,10 +54,8 @@ def read_cloud(message: Any, instance_field: str = "instance") -> Cloud:
                 f"The cloud's field {name} (datatype {field.datatype}, offset {field.offset})"
                 f" does not fit in a point of {message.point_step} bytes."
             )
-        dtype, shape = (
-            (">" if message.is_bigendian else "<") + kind,
-            (message.height, message.width),
-        )
+        dtype = (">" if message.is_bigendian else "<") + kind
+        shape = (message.height, message.width)
         view: Array = np.ndarray(
             shape, dtype, message.data, field.offset, (row_step, message.point_step)
         )
@@ -65,16 +66,16 @@ def read_cloud(message: Any, instance_field: str = "instance") -> Cloud:
     precision = np.result_type(np.float32, *channels)
     if colour := next((name for name in ("rgb", "rgba") if has_field(message, name)), None):
         packed = column(colour, "u4")  # as a float, an opaque red would be NaN
-        if (packed & 0xFFFFFF).any():  # drivers leave the field at zero when they have no colour
-            channels += [packed >> shift & 0xFF for shift in (16, 8, 0)]
+        if (packed & _RGB_BITS).any():  # drivers leave the field at zero when they have no colour
+            channels += [packed >> shift & 0xFF for shift in _RGB_SHIFTS]
     points = np.stack([channel[finite] for channel in channels], axis=1, dtype=precision)
     if not has_field(message, instance_field):
         return Cloud(points, None)
     instances = column(instance_field)[finite]
     if instances.dtype.kind == "f":
-        instances = np.rint(np.where(np.abs(instances) < 2.0**53, instances, 0))
+        instances = np.rint(np.where(np.abs(instances) < _LARGEST_EXACT_FLOAT, instances, 0))
     # Segmenters also mark "none" with -1, which an unsigned field holds as its largest value.
-    unassigned = instances < 0 if instances.dtype.kind != "u" else instances == 2**32 - 1
+    unassigned = instances < 0 if instances.dtype.kind != "u" else instances == _UNSIGNED_MINUS_ONE
     return Cloud(points, np.where(unassigned, 0, instances).astype(np.int64))
 
 

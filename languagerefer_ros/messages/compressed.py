@@ -20,6 +20,16 @@ _DEPTH_HEADER = struct.Struct("<iff")  # a format number, then a and b of: depth
 _PNG_SIGNATURE = b"\x89PNG"
 
 
+def base_topic(topic: str) -> str:
+    """The raw image's topic, for that of a compressed one."""
+    return topic.removesuffix("/compressed").removesuffix("/compressedDepth")
+
+
+def camera_namespace(topic: str) -> str:
+    """Where a driver publishes an image and, beside it, its camera_info."""
+    return base_topic(topic).rpartition("/")[0]
+
+
 def decode_color(message: Any) -> Array:
     """Rows x columns x 3: red, green and blue."""
     pixels = np.asarray(_picture(bytes(message.data), message.format, "colour").convert("RGB"))

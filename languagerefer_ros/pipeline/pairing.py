@@ -14,6 +14,9 @@ PARTNER_WAIT = 0.5  # seconds
 PLAIN_CLOUD_WAIT = 5.0  # a cloud without instances is of no use until its boxes come
 MOST_WAITING = 20
 EXACT_FOR = 100  # messages, after two had the very same stamp
+ALONE_AFTER = MOST_WAITING - 2  # messages of one kind, with none of the other
+BOXES_OVERDUE = 2 * PARTNER_WAIT  # seconds after the first plain cloud
+FAR_APART = 1.0  # seconds between stamps that cannot be of one view
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +39,8 @@ class Pairing:
         self._pairs: list[Frame] = []
         self._heard = {"cloud": 0, "boxes": 0}  # messages since the other kind last came
         self._stamps: dict[str, deque[float]] = {}  # the latest of each kind
-        self._unpaired = self._exact = 0
+        self._unpaired = 0  # messages in a row that found no partner
+        self._exact = 0  # messages for which only the very same stamp will pair
         self._first_cloud, self._last_cloud = math.inf, -math.inf  # when they arrived
         self._uncut = False  # whether plain clouds have waited long for boxes
 
@@ -50,17 +54,17 @@ class Pairing:
 
     def add_cloud(self, message: Any, now: float) -> None:
         self._first_cloud, self._last_cloud = min(self._first_cloud, now), now
-        partner = self._partner(message, self._boxes, "cloud", "boxes")
-        (self._pairs if partner else self._clouds).append(
-            Frame(message, partner and partner.boxes, now)
-        )
+        if partner := self._partner(message, self._boxes, "cloud", "boxes"):
+            self._pairs.append(Frame(message, partner.boxes, now))
+        else:
+            self._clouds.append(Frame(message, None, now))
         del self._clouds[:-MOST_WAITING], self._pairs[:-MOST_WAITING]
 
     def add_boxes(self, message: Any, now: float) -> None:
-        partner = self._partner(message, self._clouds, "boxes", "cloud")
-        (self._pairs if partner else self._boxes).append(
-            Frame(partner and partner.cloud, message, now)
-        )
+        if partner := self._partner(message, self._clouds, "boxes", "cloud"):
+            self._pairs.append(Frame(partner.cloud, message, now))
+        else:
+            self._boxes.append(Frame(None, message, now))
         del self._boxes[:-MOST_WAITING], self._pairs[:-MOST_WAITING]
 
     def _partner(
@@ -79,7 +83,8 @@ class Pairing:
             self._unpaired += 1
             return None
         self._unpaired = 0
-        return others.pop(len(apart) - 1 - apart[::-1].index(min(apart)))
+        newest_first = reversed(range(len(others)))
+        return others.pop(min(newest_first, key=apart.__getitem__))
 
     def _segmented(self, frame: Frame) -> bool:
         return has_field(frame.cloud, self._instance_field)
@@ -87,11 +92,12 @@ class Pairing:
     def take(self, now: float) -> list[Frame]:
         """Pairs, and whatever has waited long enough for a partner, oldest first."""
         ready, self._pairs = self._pairs, []
-        for cloud in self._clouds[-1:]:
-            self._uncut = not self._segmented(cloud) and now - self._first_cloud >= 2 * PARTNER_WAIT
+        if self._clouds:
+            is_plain = not self._segmented(self._clouds[-1])
+            self._uncut = is_plain and now - self._first_cloud >= BOXES_OVERDUE
         for kind, frames in (("cloud", self._clouds), ("boxes", self._boxes)):
             # A stream that has always come alone need not wait.
-            alone = len(self._stamps) == 1 and self._heard[kind] >= MOST_WAITING - 2
+            alone = len(self._stamps) == 1 and self._heard[kind] >= ALONE_AFTER
             for frame in list(frames):
                 # Boxes whose own cloud was dropped would be taken for the objects' whole extent.
                 orphan = self._exact > 0 and self._last_cloud >= frame.arrived
@@ -109,7 +115,7 @@ class Pairing:
         if (
             len(self._stamps) == 2
             and self._unpaired >= 2
-            and (gap := abs(self._stamps["cloud"][-1] - self._stamps["boxes"][-1])) > 1
+            and (gap := abs(self._stamps["cloud"][-1] - self._stamps["boxes"][-1])) > FAR_APART
         ):
             return (
                 f"The stamps of clouds and boxes do not overlap: the latest are {gap:.1f} s apart."

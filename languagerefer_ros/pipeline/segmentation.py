@@ -16,22 +16,19 @@ from languagerefer_ros.messages.basics import frame_name, seconds
 from languagerefer_ros.messages.boxes import read_id, read_scores
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import SegmentParameters
-from languagerefer_ros.pipeline.camera_frames import are_one_lens, optical_frame
+from languagerefer_ros.pipeline.camera_frames import Cameras, optical_frame
 from languagerefer_ros.pipeline.image_history import DURATION, ImageHistory, Subsampled
 from languagerefer_ros.pipeline.plausibility import refuse_depth_units
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import SceneObject
 from languagerefer_ros.vision.class_images import Numbering, split_classes
 from languagerefer_ros.vision.letterbox import without_padding
-from languagerefer_ros.vision.masks import back_projected, resized, trimmed
+from languagerefer_ros.vision.masks import trimmed
+from languagerefer_ros.vision.registration import Registration
 
-INPUTS = ("depth", "camera_info", "instances", "detections_2d", "color")
+INPUTS = ("depth", "camera_info", "depth_camera_info", "instances", "detections_2d", "color")
 KEPT = 60  # instance images, and messages of labels
 PARTNER_WAIT = 0.5  # seconds that an instance image waits for the rest of its frame
-_USE_ALIGNED = (
-    "Use depth that is aligned to the colour camera (RealSense: align_depth.enable:=true),"
-    " and give the masks their picture's header."
-)
 
 Scores = dict[str, dict[str, float]]  # the labels' probabilities, by instance number
 
@@ -46,7 +43,7 @@ class Segmentation:
             ImageHistory(images.read_depth),
             ImageHistory(images.read_color),
         )
-        self._info: Any | None = None
+        self._cameras = Cameras(self._transforms)
         self._labels: deque[Any] = deque(maxlen=KEPT)
         self._waiting: deque[tuple[Any, float]] = deque(maxlen=KEPT)  # instance images
         self._numbering = Numbering()
@@ -73,7 +70,9 @@ class Segmentation:
         elif name == "color":
             self._colors.add(message, now)
         elif name == "camera_info":
-            self._info = message
+            self._cameras.color_info = message
+        elif name == "depth_camera_info":
+            self._cameras.depth_info = message
         else:
             self._labels.append(message)
 
@@ -97,30 +96,28 @@ class Segmentation:
         # At first, it is not known whether labels and colour come at all.
         is_early = now < self._started + PARTNER_WAIT
         return (
-            self._info is not None
+            self._cameras.color_info is not None
             and self._depths.has(stamp, tolerance)
             and (self._colors.has(stamp, tolerance) or not (self._colors or is_early))
             and (self._labels_at(stamp) is not None or not (self._labels or is_early))
         )
 
     def _segmented(self, instances: Any) -> tuple[plain.Plain, plain.Plain]:
-        stamp = seconds(instances.header.stamp)
+        stamp, max_depth = seconds(instances.header.stamp), self._parameters.max_depth
         header, image = self._image(self._depths, "depth", stamp)
-        if self._info is None:
-            raise InputError("Nothing on `camera_info` has come.")
-        self._refuse_other_view(instances.header, "masks", header, image)
-        masks = without_padding(images.read_instances(instances), image.shape)
-        masks = resized(masks, image.shape, "instance")[:: image.stride, :: image.stride]
-        refuse_depth_units(image.pixels, masks, self._parameters.max_depth)
-        depth = np.where(image.pixels <= self._parameters.max_depth, image.pixels, 0)
-        xyz = back_projected(depth, images.read_intrinsics(self._info, image.shape) / image.stride)
+        registration = self._cameras.registration(image, header, instances.header)
+        masks = without_padding(images.read_instances(instances), registration.picture_shape)
+        masks = registration.sampled(masks, "instance")
+        refuse_depth_units(registration.xyz[..., 2], masks, max_depth)
+        xyz = np.where(registration.xyz[..., 2:] <= max_depth, registration.xyz, 0)
+        depth = xyz[..., 2]
         scores = self._scores(stamp, masks)
         if self._numbering.may_be_classes:
             masks, originals = split_classes(masks, xyz)
             scores |= {str(new): scores.get(str(old), {}) for new, old in originals.items()}
         seen = depth > 0
         points, numbers = xyz[seen], trimmed(masks, depth)[seen]
-        color = self._color(stamp, header, image)
+        color = self._color(instances.header, registration)
         frame = optical_frame(self._transforms, frame_name(header.frame_id))
         header = plain.Plain("std_msgs/Header", stamp=header.stamp, frame_id=frame)
         return (
@@ -139,31 +136,14 @@ class Segmentation:
             )
         return history.read(stamp)
 
-    def _refuse_other_view(
-        self, header: Any, what: str, depth_header: Any, depth: Subsampled
-    ) -> None:
-        """An image without a frame_id is taken to be of the camera that camera_info describes."""
-        info: Any = self._info
-        frame = frame_name(header.frame_id) or frame_name(info.header.frame_id)
-        depth_frame = frame_name(depth_header.frame_id)
-        if not frame or not depth_frame or frame == depth_frame:
-            return
-        # A simulator may put two cameras with different lenses in one place.
-        is_described = depth.shape == (info.height, info.width)
-        if not (is_described and are_one_lens(self._transforms, frame, depth_frame)):
-            raise InputError(
-                f"Depth (frame {depth_frame}) is not aligned to the {what} (frame {frame})."
-                f" {_USE_ALIGNED}"
-            )
-
-    def _color(self, stamp: float, depth_header: Any, depth: Subsampled) -> Array | None:
+    def _color(self, masks_header: Any, registration: Registration) -> Array | None:
         """Colour is optional, so a fault in it does not cost the frame."""
         if not self._colors:
             return None
         try:
-            header, color = self._image(self._colors, "color", stamp)
-            self._refuse_other_view(header, "colour image", depth_header, depth)
-            return resized(color.pixels, depth.pixels.shape, "colour")
+            header, color = self._image(self._colors, "color", seconds(masks_header.stamp))
+            self._cameras.refuse_other_camera(header, masks_header)
+            return registration.sampled(color.pixels, "colour")
         except InputError as error:
             self._problems.append(f"Colour is left out. {error}")
             return None

@@ -12,6 +12,7 @@ from languagerefer_ros.errors import InputError
 from languagerefer_ros.messages import images
 from languagerefer_ros.messages.basics import frame_name
 from languagerefer_ros.messages.clouds import is_plain
+from languagerefer_ros.messages.compressed import base_topic, camera_namespace
 from languagerefer_ros.replay.storage import Topic
 
 LOG = logging.getLogger(__name__)
@@ -23,6 +24,7 @@ INPUTS = {
     "instances": _IMAGES,
     "depth": _IMAGES,
     "camera_info": ("sensor_msgs/msg/CameraInfo",),
+    "depth_camera_info": ("sensor_msgs/msg/CameraInfo",),
     "detections_2d": ("vision_msgs/msg/Detection2DArray",),
     "color": _IMAGES,
     "command": ("std_msgs/msg/String",),
@@ -34,7 +36,6 @@ INPUTS = {
 }
 OBJECT_INPUTS = frozenset({"segmented_cloud", "detections", "boxes", "instances", "color"})
 _CAMERA = ("depth", "color", "camera_info")
-_TRANSPORT = re.compile(r"/compressed(Depth)?$")
 # Drivers' words for depth in the colour camera's frame, and for images that are no photograph.
 _ALIGNED = re.compile(r"aligned_depth_to_(color|rgb)|depth_registered|depth_to_rgb")
 _DERIVED = re.compile(
@@ -64,13 +65,7 @@ def choose_topics(
 
 
 def _base_name(topic: Topic) -> str:
-    """Without image_transport's suffix."""
-    return _TRANSPORT.sub("", topic[0]).strip("/")
-
-
-def _folder(topic: Topic) -> str:
-    """A driver publishes an image and its camera_info side by side."""
-    return _base_name(topic).rpartition("/")[0]
+    return base_topic(topic[0]).strip("/")
 
 
 def _is_raw(topic: Topic) -> bool:
@@ -177,17 +172,30 @@ class _Choice:
             _is_raw,
             lambda topic: topic[0].endswith("compressedDepth"),
         )
-        folders = {name: _folder(topic) for name, topic in self.chosen.items()}
-        self.choose(
-            "camera_info",
-            found["camera_info"],
-            self._in_frame_of([view]),
-            lambda topic: _folder(topic) == folders.get("color"),
-            lambda topic: _folder(topic) == folders.get("depth"),
-            lambda topic: _base_name(topic) == "camera_info",
-        )
+        self._choose_infos(view)
         if has_masks:
             self.choose("detections_2d", self._by_name_or_type("detections_2d"))
+
+    def _choose_infos(self, view: Topic) -> None:
+        """The colour camera's, and for depth that is not aligned, the depth camera's."""
+        infos = self.offered("camera_info")
+        self.choose(
+            "camera_info",
+            infos,
+            self._in_frame_of([view]),
+            self._beside("color"),
+            self._beside("depth"),
+            lambda topic: _base_name(topic) == "camera_info",
+        )
+        depth = self.chosen.get("depth")
+        if depth and self._frame(depth) != self._frame(view):
+            others = (topic for topic in infos if topic != self.chosen.get("camera_info"))
+            of_depth = list(filter(self._in_frame_of([depth]), others))
+            self.choose("depth_camera_info", of_depth, self._beside("depth"))
+
+    def _beside(self, name: str) -> Preference:
+        image = self.chosen.get(name)
+        return lambda topic: image and camera_namespace(topic[0]) == camera_namespace(image[0])
 
     def _by_name_or_type(self, name: str) -> list[Topic]:
         return self.named(name) or self.offered(name)

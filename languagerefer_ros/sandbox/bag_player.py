@@ -11,7 +11,8 @@ from languagerefer_ros.nodes.subscriptions import LATCHED
 from languagerefer_ros.sandbox.client import Client
 
 _LATCHED = ("map", "tf_static")
-TICK = 0.02
+TICK = 0.02  # seconds between two messages on /clock
+QUEUE = 100  # messages
 
 
 class BagPlayer:
@@ -22,7 +23,7 @@ class BagPlayer:
         for name, kind in kinds.items():
             package, _, message = kind.split("/")
             message_type = getattr(import_module(f"{package}.msg"), message)
-            qos = LATCHED if name in _LATCHED else 100
+            qos = LATCHED if name in _LATCHED else QUEUE
             self._outlets[name] = client.create_publisher(message_type, name, qos)
 
     @property
@@ -35,12 +36,12 @@ class BagPlayer:
         for name, seconds, raw in messages:
             start = start or (seconds, time.monotonic())
             while (now := start[0] + (time.monotonic() - start[1]) * rate) < seconds:
-                self._tell(now)
+                self._publish_clock(now)
                 self._client.pause(min(TICK, (seconds - now) / rate))
-            self._tell(seconds)
+            self._publish_clock(seconds)
             self._outlets[name].publish(raw)
             count += 1
         return count
 
-    def _tell(self, seconds: float) -> None:
+    def _publish_clock(self, seconds: float) -> None:
         self._clock.publish(Clock(clock=Time(sec=int(seconds), nanosec=int(seconds % 1 * 1e9))))

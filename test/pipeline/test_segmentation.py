@@ -236,3 +236,27 @@ def test_two_names_of_one_lens_are_aligned_and_two_lenses_are_not():
     messages["instances"].header = header(1.0, "colour_lens")
     assert segmented(messages, camera_tree(0.0))[0] is not None
     assert "not aligned" in segmented(messages, camera_tree(0.015))[1]
+
+
+def test_another_lenss_camera_info_is_refused():
+    messages = frame()
+    messages["camera_info"].header = header(1.0, "colour_lens")
+    assert "camera_info is for" in segmented(messages, camera_tree(0.015))[1]
+
+
+def test_depth_from_a_wider_lens_is_registered_through_tf():
+    """The depth lens has half the focal length, and is 8 cm to the right of the colour lens."""
+    messages, stamp = frame(bleed=0), header(1.0, "lens")
+    for message in messages.values():
+        message.header = header(1.0, "colour_lens")
+    depth = np.full((300, 400), 3000, np.uint16)
+    depth[125:175, 165:215] = 2000
+    messages["depth"] = camera.image_message(depth, "16UC1", stamp)
+    intrinsics = np.array([250.0, 250.0, 199.5, 149.5])
+    messages["depth_camera_info"] = camera.info_message(intrinsics, depth.shape, stamp)
+    made, problem = segmented(messages, camera_tree(0.08))
+    (board,), cloud = boxes(made), read_cloud(to_ros(made[0]))
+    assert (made[0].header.frame_id, problem) == ("lens", "")
+    assert board.pose[:3, 3] == pytest.approx([-0.08, 0, 2], abs=0.01)
+    assert board.size[:2] == pytest.approx([0.4, 0.4], abs=0.02)
+    assert np.ptp(cloud.points[:, 0]) == pytest.approx(3 * 640 / 500, abs=0.05)  # the picture's

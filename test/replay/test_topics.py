@@ -85,6 +85,13 @@ def test_a_drivers_own_topics(record, messages, color, depth):
     assert bag.needs_detector
 
 
+def test_depth_that_is_not_aligned_comes_with_its_own_info(record):
+    topics, _ = chosen(record, {t: m for t, m in REALSENSE.items() if "aligned" not in t})
+    assert topics["depth"] == "/camera/depth/image_rect_raw"
+    assert topics["camera_info"] == "/camera/color/camera_info"
+    assert topics["depth_camera_info"] == "/camera/depth/camera_info"
+
+
 def test_two_cameras_are_a_choice(record):
     rear = {"/rear/rgb/image": image("rgb8", "rear"), "/rear/depth/image": image("32FC1", "rear")}
     both = rear | {"/rear/rgb/camera_info": info("rear")} | REALSENSE
