@@ -25,7 +25,8 @@ function(add_program NAME MODULE FUNCTION)
   install(PROGRAMS "${PROJECT_BINARY_DIR}/scripts/${NAME}" DESTINATION lib/${PROJECT_NAME})
 endfunction()
 add_program(languagerefer cli.main main)
-foreach(node labeler_node grounder_node navigator_node voice_node segment_node simulator_node)
+foreach(node labeler_node grounder_node navigator_node voice_node segment_node detector_node
+    simulator_node)
   add_program(${node} nodes.main ${node})
 endforeach()
 install(PROGRAMS examples/publish_room.py examples/yolo_ros_adapter.py

@@ -13,6 +13,7 @@ NODES = (
     "navigator_node",
     "voice_node",
     "segment_node",
+    "detector_node",
     "simulator_node",
 )
 
@@ -77,6 +78,7 @@ setup(
             "open3d; platform_system!='Linux' or platform_machine!='x86_64'",
         ],
         "fast": ["onnx>=1.17", "onnxruntime>=1.20", "onnxscript>=0.5"],
+        "camera": ["languagerefer_ros[fast]", "transformers>=4.56"],
         "voice": ["faster-whisper>=1.1", "silero-vad>=6.3", "sounddevice", "soundfile", "soxr"],
         "speak": ["piper-tts>=1.3"],  # GPL
         "grid3d": ["languagerefer_ros[files,train]"],

@@ -37,7 +37,7 @@ def allowed(declared: Field[Any]) -> str:
 
 def _checked(declared: Field[Any], value: Any) -> Any:
     kind: type[Any] = type(declared.default)
-    if declared.name == "audio_files" and isinstance(value, str):
+    if declared.name in ("audio_files", "extra_names") and isinstance(value, str):
         value = [name.strip() for name in value.split(",") if name.strip()]
     elif declared.name == "microphone" and type(value) is int:
         value = str(value)
@@ -75,12 +75,16 @@ class FrameParameters(Parameters):
 
 
 @dataclass(frozen=True)
-class DetectorParameters(Parameters):
-    class_names: tuple[str, ...] = parameter(
-        (), "Names for a detector's numeric class ids, from 0."
-    )
+class PairingParameters(Parameters):
     stamp_tolerance: float = parameter(
         0.05, "Seconds by which the stamps of one view's messages may differ.", bounds=(0, 10)
+    )
+
+
+@dataclass(frozen=True)
+class SegmenterInputParameters(PairingParameters):
+    class_names: tuple[str, ...] = parameter(
+        (), "Names for a detector's numeric class ids, from 0."
     )
 
 
@@ -94,16 +98,20 @@ class DialogueParameters(Parameters):
 
 
 @dataclass(frozen=True)
-class ModelParameters(FrameParameters):
+class DeviceParameters(FrameParameters):
     device: str = parameter("auto", "cpu, cuda or cuda:N; auto takes a GPU where there is one.")
-    weights: str = parameter(
-        "", "A folder from `languagerefer train`; empty for the shipped models."
-    )
     threads: int = parameter(1, "CPU threads for the model.", bounds=(1, 256))
 
 
 @dataclass(frozen=True)
-class LabelerParameters(DetectorParameters, ModelParameters):
+class ModelParameters(DeviceParameters):
+    weights: str = parameter(
+        "", "A folder from `languagerefer train`; empty for the shipped models."
+    )
+
+
+@dataclass(frozen=True)
+class LabelerParameters(SegmenterInputParameters, ModelParameters):
     instance_field: str = parameter(
         "instance", "The cloud's field that numbers objects; 0 is unassigned."
     )
@@ -171,8 +179,15 @@ class VoiceParameters(DialogueParameters):
 
 
 @dataclass(frozen=True)
-class SegmentParameters(DetectorParameters):
+class SegmentParameters(SegmenterInputParameters):
     max_depth: float = parameter(6.0, "Metres past which depth is ignored.", bounds=(0.1, 50))
+
+
+@dataclass(frozen=True)
+class DetectorParameters(PairingParameters, DeviceParameters):
+    extra_names: tuple[str, ...] = parameter(
+        (), "Things to look for beside the default ones, such as `[guitar case, dog bed]`."
+    )
 
 
 @dataclass(frozen=True)
@@ -186,6 +201,7 @@ NODES: dict[str, type[Parameters]] = {
     "navigator_node": NavigatorParameters,
     "voice_node": VoiceParameters,
     "segment_node": SegmentParameters,
+    "detector_node": DetectorParameters,
     "simulator_node": SimulatorParameters,
 }
 CORE_NODES = ("labeler_node", "grounder_node", "navigator_node")

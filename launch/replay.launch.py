@@ -38,9 +38,11 @@ def actions(context):
     play += ["--topics", *topics.values(), "--clock", "40"]
     play += ["--remap", *(f"{topic}:=/{NAMESPACE}/{name}" for name, topic in topics.items())]
     end = TimerAction(period=3.0, actions=[Shutdown(reason="The bag has ended")])
-    segment = str("instances" in topics).lower()
+    needs_detector = "color" in topics and "instances" not in topics
+    switches = {"segment": str("instances" in topics), "camera": str(needs_detector)}
+    names = {name: name for name in ("color", "depth", "camera_info")}
     return [
-        ground_beside(__file__, namespace=NAMESPACE, use_sim_time="true", segment=segment),
+        ground_beside(__file__, namespace=NAMESPACE, use_sim_time="true", **switches, **names),
         ExecuteProcess(cmd=play, output="screen", on_exit=[end]),
     ]
 

@@ -10,7 +10,7 @@ from packaging.utils import canonicalize_name
 
 
 def main() -> None:
-    pending = [Requirement("languagerefer_ros[fast,files,ros,speak,test,train,voice]")]
+    pending = [Requirement("languagerefer_ros[camera,fast,files,ros,speak,test,train,voice]")]
     visited: set[tuple[str, str]] = set()
     while pending:
         wanted = pending.pop()

@@ -61,9 +61,20 @@ def _with_models(command: ArgumentParser) -> Callable[..., object]:
     return add
 
 
-def _with_scene(command: ArgumentParser) -> Callable[..., object]:
+def _with_detector(command: ArgumentParser) -> Callable[..., object]:
     add = _with_models(command)
-    add("scene", type=Path, help="a scene file, bag, PLY, PCD, folder of them, or ScanNet scan")
+    add("--extra-names", metavar="NAME,NAME", help="more things for the detector to look for")
+    return add
+
+
+def _with_scene(command: ArgumentParser) -> Callable[..., object]:
+    add = _with_detector(command)
+    add(
+        "scene",
+        type=Path,
+        help="a scene file, bag, PLY or PCD; or a folder of posed frames or scans",
+    )
+    add("--topic", action="append", default=[], metavar="INPUT=TOPIC", help="in a bag")
     add("--instance-field", metavar="NAME", help="the field that numbers the objects")
     add("--up", default="z", choices=("z", "y", "-y"), help="a PLY or PCD's upward axis")
     return add
@@ -81,7 +92,7 @@ def _demo(command: Command) -> None:
 def _scenes(command: Command) -> None:
     ground = _with_scene(command("ground", "Find the object that a sentence means."))
     ask = _with_scene(command("ask", "Answer questions such as: what is left of the sofa?"))
-    label = _with_scene(command("label", "Label the objects of a segmented scan."))
+    label = _with_scene(command("label", "List the objects in a recording or a scan."))
     for add in (ground, ask):
         add("text", nargs="+", help="sentences, each in quotes")
         for agent in ("robot", "speaker"):
@@ -100,7 +111,7 @@ def _recordings(command: Command) -> None:
     add("--whisper", default="", help="a Whisper model's hub name or folder")
 
     checker = command("replay", "Answer the commands in a rosbag2 recording, without ROS.")
-    replay = _with_models(checker)
+    replay = _with_detector(checker)
     play = command("play", "Publish a recording's inputs to live nodes, on localhost.").add_argument
     for add in (replay, play):
         add("bag", type=Path)
@@ -151,7 +162,7 @@ def _evaluate(command: Command) -> None:
 
 def _train(command: Command) -> None:
     train = command("train", "Train the models, or resume from a checkpoint.")
-    parts = ("shape", "context", "context_2", "fusion", "guesses", "reference", "reader")
+    parts = ("shape", "context", "context_2", "fusion", "guesses", "reference", "reader", "rooms")
     add = _with_device(train)
     add("model", nargs="?", default="all", choices=("all", "labeler", *parts, "classes", "paper"))
     add("--data", type=Path, default=DATA, help="default: %(default)s")
@@ -234,7 +245,8 @@ def _upkeep(command: Command) -> None:
         "download", "Fetch and prepare the models, for use without a network."
     ).add_argument
     add("--no-voice", action="store_true", help="leave out Whisper and Piper's voice")
-    add = command("doctor", "Check the models, the device, audio, topics, QoS and TF.").add_argument
+    add("--no-camera", action="store_true", help="leave out the detector's models")
+    add = command("doctor", "Check the models, audio, the camera, topics and TF.").add_argument
     add("--params-file", type=Path, help="as the nodes take it")
     add("--namespace", default="", help="the nodes'")
     add("--seconds", type=_positive, default=5.0, help="to watch the robot; default: %(default)s")

@@ -4,14 +4,20 @@ import json
 from argparse import Namespace
 from functools import cache
 
-from languagerefer_ros.cli.sources import load_grounder, placed_scene
-from languagerefer_ros.dialogue.answers import ask
+from languagerefer_ros.cli.sources import Source, load_grounder
+from languagerefer_ros.dialogue.answers import Finding, ask
 
 
 def run(args: Namespace) -> None:
-    scene, grounder = placed_scene(args), cache(lambda: load_grounder(args))
+    source, grounder = Source(args), cache(lambda: load_grounder(args))
+
+    def finding(text: str) -> Finding:
+        return ask(source.scene, text, lambda scene, phrase: grounder().ground(scene, phrase))
+
     for text in args.text:
-        found = ask(scene, text, lambda scene, phrase: grounder().ground(scene, phrase))
+        found = finding(text)
+        if source.finds_more(found.answer):
+            found = finding(text)
         ids = [item.id for item in found.objects]
         described = {
             "text": text,

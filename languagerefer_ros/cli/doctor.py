@@ -26,6 +26,7 @@ def run(args: Namespace) -> int:
     seeing = from_values(LabelerParameters, values["labeler_node"])
     findings = chain(
         _models(seeing, from_values(GrounderParameters, values["grounder_node"])),
+        _detector(),
         _audio(from_values(VoiceParameters, values["voice_node"])),
         _robot(args, seeing),
     )
@@ -58,6 +59,18 @@ def _models(seeing: LabelerParameters, hearing: GrounderParameters) -> Iterator[
     slow = name == "cpu" and grounder.model.engine == "torch"
     advice = "The extra `fast` and a writable HF_HOME make it several times as fast."
     yield remark("device", state, advice) if slow else fine("device", state)
+
+
+def _detector() -> Iterator[Finding]:
+    """Another segmenter may do its work, so nothing here is a fault."""
+    from languagerefer_ros.vision import pretrained
+
+    if not pretrained.is_installed():
+        yield remark("detector", "It is not installed.", "Add the extra `camera`.")
+    elif not pretrained.is_downloaded():
+        yield remark("detector", "Its models are not here yet.", "Run `languagerefer download`.")
+    else:
+        yield fine("detector", "Its models are here.")
 
 
 def _audio(parameters: VoiceParameters) -> Iterator[Finding]:

@@ -5,11 +5,16 @@ from importlib.util import find_spec
 
 from languagerefer_ros.grounding.grounder import Grounder
 from languagerefer_ros.networks.hub import ASSETS
+from languagerefer_ros.vision.detector import Detector
+from languagerefer_ros.vision.pretrained import OWL, SAM, is_installed
 
 
 def run(args: Namespace) -> None:
     grounder = Grounder.load("cpu")
     print(f"DistilBERT is in {grounder.encoder.folder}, and runs on {grounder.model.engine}.")
+    if not args.no_camera and is_installed():
+        detector = Detector.load("cpu")
+        print(f"The detector's {OWL} and {SAM} are there, and run on {detector.engine}.")
     if not args.no_voice and find_spec("faster_whisper"):
         from languagerefer_ros.speech.whisper import converted
 

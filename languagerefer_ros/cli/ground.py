@@ -4,17 +4,21 @@ from argparse import Namespace
 from dataclasses import replace
 
 from languagerefer_ros.cli.results import show
-from languagerefer_ros.cli.sources import load_grounder, placed_scene
+from languagerefer_ros.cli.sources import Source, load_grounder
 from languagerefer_ros.navigation.drive import UNMAPPED
 from languagerefer_ros.navigation.goal import UnreachableError, choose_goal
 from languagerefer_ros.pipeline.result import Result, panel_of
 
 
 def run(args: Namespace) -> None:
-    scene, grounder = placed_scene(args), load_grounder(args)
+    source, grounder = Source(args), load_grounder(args)
     results = []
     for text in args.text:
-        result = Result(text, scene, grounder.ground(scene, text))
+        answer = grounder.ground(source.scene, text)
+        if source.finds_more(answer):
+            answer = grounder.ground(source.scene, text)
+        scene = source.scene
+        result = Result(text, scene, answer)
         if result.answer.target and scene.robot:
             try:
                 goal = choose_goal(scene, result.answer.target)

@@ -4,12 +4,12 @@ import json
 import math
 from argparse import Namespace
 
-from languagerefer_ros.cli.sources import labelled_scene
+from languagerefer_ros.cli.sources import Source
 from languagerefer_ros.files.scene_files import SceneFile
 
 
 def run(args: Namespace) -> None:
-    scene = labelled_scene(args)
+    scene = Source(args).scene
     for item in scene.objects:
         chance = max(item.names.values())
         if args.json:

@@ -5,6 +5,8 @@ import signal
 from argparse import Namespace
 
 from languagerefer_ros.errors import InputError
+from languagerefer_ros.msg import DetectorNames
+from languagerefer_ros.nodes.subscriptions import LATCHED
 from languagerefer_ros.parameters import CORE_NODES
 from languagerefer_ros.pipeline.progress import LOADING
 from languagerefer_ros.replay.bag import Bag, open_bag, topic_choices
@@ -13,6 +15,7 @@ from languagerefer_ros.sandbox.client import Client
 from languagerefer_ros.sandbox.processes import private_ros, running
 
 LISTENER_WAIT, SETTLING = 60.0, 2.0  # seconds
+DETECTOR_WAIT = 600.0  # its first start fetches and exports its models
 
 
 def run(args: Namespace) -> None:
@@ -29,7 +32,11 @@ def _play(args: Namespace, bag: Bag) -> None:
         arguments = ["--params-file", str(args.params_file)] if args.params_file else []
         arguments += ["-p", "use_sim_time:=true", "-p", "goal_output:=topic"]
         arguments += ["-p", "autosave:=false"]  # a recording must not change the robot's scene
-        nodes = [*CORE_NODES, "segment_node"] if "instances" in kinds else CORE_NODES
+        nodes = list(CORE_NODES)
+        if "depth" in kinds:
+            nodes.append("segment_node")
+        if bag.needs_detector:
+            nodes.append("detector_node")
         for node in nodes if args.nodes else ():
             stack.enter_context(running(node, namespace, arguments))
         client = Client(namespace, "bag_player")
@@ -42,6 +49,10 @@ def _play(args: Namespace, bag: Bag) -> None:
                 lambda: states[-1].state != LOADING.state if states else not args.nodes,
                 "the labeler",
             )
+            if args.nodes and bag.needs_detector:
+                names = list[object]()
+                client.create_subscription(DetectorNames, "detector_names", names.append, LATCHED)
+                client.wait_for(lambda: names, "the detector", DETECTOR_WAIT)
         except TimeoutError:
             raise InputError(
                 f"no node listens in ROS_DOMAIN_ID={domain}. Start them there with"

@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from languagerefer_ros.cli.results import show
-from languagerefer_ros.cli.sources import model_options
+from languagerefer_ros.cli.sources import NO_SENSOR, model_options
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.files.parameter_files import read_parameter_file
 from languagerefer_ros.parameters import NODES
 from languagerefer_ros.pipeline.result import Result
 from languagerefer_ros.replay.bag import Bag, open_bag, topic_choices
+from languagerefer_ros.replay.camera import records_of
 from languagerefer_ros.replay.checking import Check, Tally, checked, from_commands
 from languagerefer_ros.replay.expectations import (
     Expectation,
@@ -22,6 +23,7 @@ from languagerefer_ros.replay.expectations import (
 )
 from languagerefer_ros.replay.player import Cue, Player
 from languagerefer_ros.replay.recording import refuse_existing, write_bag
+from languagerefer_ros.vision.album import Album
 
 NO_COMMAND = "the bag has no command. Give one with --say, or a topic with --topic command=NAME."
 
@@ -51,16 +53,23 @@ def _replay(args: Namespace, bag: Bag) -> int:
     expectations = listed + _added(args, bag, listed) if args.expect else []
     if not (expectations if args.expect else has_commands or args.say):
         raise InputError(NO_COMMAND)
-    player = Player({node: values.get(node, {}) | model_options(args) for node in NODES})
+    if not (bag.shows_objects or values.get("labeler_node", {}).get("scene_file")):
+        raise InputError(f"{NO_SENSOR} Or give the objects as scene_file, in --params-file.")
+    player = Player(
+        {node: values.get(node, {}) | model_options(args) for node in NODES},
+        detect=bag.needs_detector,
+        keep_pictures=bool(args.html) and "color" in bag.inputs.values(),
+    )
     results, code = list[Result](), 0
     if args.expect:
-        checks = checked(player, bag.records(), expectations, bag.commands())
+        checks = checked(player, records_of(bag), expectations, bag.commands())
         if args.update:
             checks = [replace(c, expectation=c.expectation.updated(c.result)) for c in checks]
             write_expectations(args.expect, (check.expectation for check in checks), listed)
-        results, code = [check.result for check in checks], _judge(args, checks)
+        results = [check.result for check in checks]
+        code = _judge(args, checks, player.camera.album if player.camera else Album())
     else:
-        for result in player.play(bag.records(), map(Cue, args.say)):
+        for result in player.play(records_of(bag), map(Cue, args.say)):
             show(result, args.json)
             if args.record:
                 results.append(result)
@@ -78,7 +87,7 @@ def _added(args: Namespace, bag: Bag, listed: Sequence[Expectation]) -> list[Exp
     return from_commands(args.say if listed else [*bag.commands(), *args.say])
 
 
-def _judge(args: Namespace, checks: Sequence[Check]) -> int:
+def _judge(args: Namespace, checks: Sequence[Check], album: Album) -> int:
     least = args.min_correct
     if least is None:
         least = len(checks) if args.max_wrong is None else 0
@@ -90,8 +99,9 @@ def _judge(args: Namespace, checks: Sequence[Check]) -> int:
     if args.junit or args.html:
         from languagerefer_ros.replay import reports  # matplotlib is slow to import
 
-        for path, write in ((args.junit, reports.write_junit), (args.html, reports.write_html)):
-            if path:
-                write(path, args.bag.resolve().name, tally)
+        if args.junit:
+            reports.write_junit(args.junit, args.bag.resolve().name, tally)
+        if args.html:
+            reports.write_html(args.html, args.bag.resolve().name, tally, album)
     print(tally.summary, file=sys.stderr if args.json else sys.stdout)
     return 0 if tally.passed else 1

@@ -11,11 +11,18 @@ from languagerefer_ros.errors import ModelError
 ASSETS = Path(HF_ASSETS_CACHE, "languagerefer_ros")  # beside the hub's models, so both travel
 
 
-def hub_folder(name: str, files: Sequence[str], revision: str | None = None) -> Path:
-    """The network is asked only if one of `files` is not cached."""
+def cached_folder(name: str, files: Sequence[str], revision: str | None = None) -> Path | None:
+    """None unless all of `files` are cached."""
     cached = [try_to_load_from_cache(name, file, revision=revision) for file in files]
     if all(isinstance(path, str) for path in cached):
         return Path(str(cached[0])).parents[files[0].count("/")]
+    return None
+
+
+def hub_folder(name: str, files: Sequence[str], revision: str | None = None) -> Path:
+    """The network is asked only if one of `files` is not cached."""
+    if folder := cached_folder(name, files, revision):
+        return folder
     try:
         folder = Path(snapshot_download(name, revision=revision, allow_patterns=list(files)))
         for file in files:  # without a network, it returns whatever part is cached
@@ -26,3 +33,11 @@ def hub_folder(name: str, files: Sequence[str], revision: str | None = None) -> 
             " Run `languagerefer download` with a network, or name a folder that holds the model."
         ) from error
     return folder
+
+
+def quieten_transformers() -> None:
+    """No progress bars or reports while a pinned model loads."""
+    from transformers.utils import logging
+
+    logging.disable_progress_bar()
+    logging.set_verbosity_error()

@@ -30,6 +30,10 @@ def segment_node() -> None:
     _run("segment", "SegmentNode")
 
 
+def detector_node() -> None:
+    _run("detector", "DetectorNode")
+
+
 def simulator_node() -> None:
     _run("simulator", "SimulatorNode")
 

@@ -1,0 +1,58 @@
+"""SAM 2 as a function of plain tensors, which can be exported."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from languagerefer_ros.networks.exports.graph import Graph
+from languagerefer_ros.networks.exports.smoothing import smooth
+from languagerefer_ros.networks.hub import quieten_transformers
+from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.vision.pixels import dead_leaves, scaled, standardised
+
+WIDTH, HEIGHT = 320, 224  # pixels; every picture is stretched to this
+MEAN, DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+
+
+def pixels_of(picture: Array, width: int = WIDTH, height: int = HEIGHT) -> Array:
+    """1 x 3 x height x width."""
+    pixels = standardised(scaled(picture, width, height), MEAN, DEVIATION)
+    return np.ascontiguousarray(pixels.transpose(2, 0, 1)[None])
+
+
+class Masker(nn.Module):
+    """For each box, the logits of its object's mask, at a quarter of the picture's size."""
+
+    def __init__(self, folder: str | Path, width: int = WIDTH, height: int = HEIGHT) -> None:
+        from transformers import Sam2Config, Sam2Model
+
+        super().__init__()
+        quieten_transformers()  # its checkpoint also holds the parts for video
+        self.model: Any = Sam2Model.from_pretrained(
+            folder, config=Sam2Config.from_pretrained(folder)
+        )
+        sizes = [(height // stride, width // stride) for stride in (4, 8, 16)]
+        self.model.backbone_feature_sizes = sizes
+        self.model.prompt_encoder.image_embedding_size = sizes[-1]
+
+    def forward(self, pixels: Tensor, boxes: Tensor) -> tuple[Tensor]:
+        """`boxes` are left, top, right and bottom, from 0 to 1."""
+        corners = boxes[None] * self.model.prompt_encoder.input_image_size
+        found = self.model(
+            pixel_values=pixels.to(self.model.dtype), input_boxes=corners, multimask_output=False
+        )
+        return (found.pred_masks[0, :, 0].float(),)
+
+
+def mask_maker(folder: str) -> Graph:
+    def example(seed: int, count: int) -> list[Tensor]:
+        corners = torch.rand(count, 2, 2).sort(dim=1).values
+        return [torch.from_numpy(pixels_of(dead_leaves(seed))), corners.reshape(count, 4)]
+
+    torch.manual_seed(0)
+    module, examples = Masker(folder).eval(), (example(0, 5), example(1, 7))
+    smooth(module.model.vision_encoder.backbone, module, examples[0])
+    return Graph(module, examples, [[], [0]], int8=True)
