@@ -10,10 +10,10 @@ from languagerefer_ros.limits import MAX_FILE_BYTES, refuse_above
 
 HEADER_WITHIN = 20  # lines from the top
 
-Row = tuple[int, dict[str, str]]  # a line's number, and its cells by column
+TableRow = tuple[int, dict[str, str]]  # a line's number, and its cells by column
 
 
-def read_table(path: Path, required: Collection[str]) -> list[Row]:
+def read_table(path: Path, required: Collection[str]) -> list[TableRow]:
     """The header is the first line that names the `required` columns, in any letter case."""
     refuse_above(MAX_FILE_BYTES, path.stat().st_size, f"bytes in {path}")
     try:
@@ -40,7 +40,7 @@ def _column(title: str) -> str:
 
 def _row(
     path: Path, header: list[str], required: Collection[str], line: int, cells: list[str]
-) -> Row:
+) -> TableRow:
     if any(cells[len(header) :]):
         raise InputError(
             f"{path}, line {line}: {len(cells)} cells under {len(header)} columns."

@@ -28,7 +28,7 @@ _AGENT_RELATIONS = (
 _COMMON_COLOURS = ("white", "black", "gray", "grey", "brown")
 
 
-class Kind(NamedTuple):
+class SentenceKind(NamedTuple):
     sample: Sampler
     share: float  # relative to the others'
 
@@ -92,24 +92,24 @@ def _nearest(situation: Situation, rng: Generator) -> Verdict:
 
 
 KINDS = {
-    "name": Kind(_always(relations.name), 10),
-    "near": Kind(_always(relations.near), 11),
-    "negation": Kind(_always(relations.not_near), 3),
-    "closest": Kind(_always(relations.closest), 7),
-    "farthest": Kind(_always(relations.farthest), 7),
-    "between": Kind(_always(relations.between), 2.5),
-    "on": Kind(_on, 4),
-    "under": Kind(_always(relations.under), 2),
-    "above": Kind(_always(relations.above), 2),
-    "corner": Kind(_always(relations.corner), 1.5),
-    "middle": Kind(_always(relations.middle), 2),
-    "ordinal": Kind(_ordinal, 3.5),
-    "size": Kind(_one_of(relations.sizes), 2),
-    "height": Kind(_one_of(relations.heights), 2),
-    "colour": Kind(_colour, 3.5),
-    "own_frame": Kind(_own_frame, 9),
-    "facing": Kind(_facing, 5),
-    "robot": Kind(_agent, 7),
-    "speaker": Kind(_agent, 5),
-    "nearest": Kind(_nearest, 2.5),
+    "name": SentenceKind(_always(relations.name), 10),
+    "near": SentenceKind(_always(relations.near), 11),
+    "negation": SentenceKind(_always(relations.not_near), 3),
+    "closest": SentenceKind(_always(relations.closest), 7),
+    "farthest": SentenceKind(_always(relations.farthest), 7),
+    "between": SentenceKind(_always(relations.between), 2.5),
+    "on": SentenceKind(_on, 4),
+    "under": SentenceKind(_always(relations.under), 2),
+    "above": SentenceKind(_always(relations.above), 2),
+    "corner": SentenceKind(_always(relations.corner), 1.5),
+    "middle": SentenceKind(_always(relations.middle), 2),
+    "ordinal": SentenceKind(_ordinal, 3.5),
+    "size": SentenceKind(_one_of(relations.sizes), 2),
+    "height": SentenceKind(_one_of(relations.heights), 2),
+    "colour": SentenceKind(_colour, 3.5),
+    "own_frame": SentenceKind(_own_frame, 9),
+    "facing": SentenceKind(_facing, 5),
+    "robot": SentenceKind(_agent, 7),
+    "speaker": SentenceKind(_agent, 5),
+    "nearest": SentenceKind(_nearest, 2.5),
 }
