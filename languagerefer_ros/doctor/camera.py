@@ -15,6 +15,7 @@ from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import LabelerParameters, SegmentParameters
 from languagerefer_ros.pipeline.plausibility import refuse_implausible
 from languagerefer_ros.pipeline.segmentation import PARTNER_WAIT, Segmentation
+from languagerefer_ros.pipeline.shots import INPUTS as CAMERA_INPUTS
 from languagerefer_ros.replay.storage import Topic
 from languagerefer_ros.replay.topics import choose_topics
 
@@ -45,12 +46,12 @@ def check_camera(
         yield fault("camera", state, START_THE_DRIVER)
         return
     arguments = " ".join(f"{name}:={chosen[name][0]}" for name in INPUTS)
-    if followed and not all(_is_in(topic, followed) for topic in chosen.values()):
+    if followed and not all(_is_in(chosen[name], followed) for name in INPUTS):
         yield fault("camera", "The nodes listen to other topics.", f"Launch with {arguments}")
     else:
         yield fine("camera", arguments)
     try:
-        messages = {name: heard[chosen[name]] for name in INPUTS}
+        messages = {name: heard[chosen[name]] for name in chosen}
         yield fine("depth", _measured(messages, transforms, parameters))
     except InputError as error:
         yield fault("depth", str(error), "")
@@ -63,8 +64,8 @@ def _is_in(topic: Topic, followed: Collection[str]) -> bool:
 def _chosen(heard: Mapping[Topic, Sequence[Any]]) -> dict[str, Topic]:
     """As replay chooses among a bag's topics. Empty unless all three are there."""
     found = choose_topics([*heard, _TF], lambda topic: heard[topic][-1], {})
-    chosen = {name: topic for topic, name in found.items() if name in INPUTS}
-    return chosen if len(chosen) == len(INPUTS) else {}
+    chosen = {name: topic for topic, name in found.items() if name in CAMERA_INPUTS}
+    return chosen if chosen.keys() >= set(INPUTS) else {}
 
 
 def _measured(
@@ -95,4 +96,4 @@ def _measured(
     pose = transforms.lookup(parameters.map_frame, frame, stamp)
     refuse_implausible(cloud, pose, [], pose, base=None, sensor=pose)
     distance = np.median(cloud.points[:, 2])
-    return f"Aligned, in {frame}. What the camera sees is about {distance:.1f} m away."
+    return f"It fits the colour image, in {frame}. What the camera sees is about {distance:.1f} m away."

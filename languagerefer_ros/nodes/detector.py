@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from sensor_msgs.msg import CameraInfo, Image
+from sensor_msgs.msg import Image
 from std_msgs.msg import String
 from vision_msgs.msg import Detection2DArray
 
@@ -17,6 +17,7 @@ from languagerefer_ros.limits import MAX_CHARACTERS, refuse_above
 from languagerefer_ros.messages.plain import Plain, to_ros
 from languagerefer_ros.messages.scenes import scene_message
 from languagerefer_ros.msg import DetectorNames
+from languagerefer_ros.nodes.camera_topics import follow_camera
 from languagerefer_ros.nodes.stage_node import StageNode
 from languagerefer_ros.nodes.subscriptions import LATCHED
 from languagerefer_ros.nodes.worker import Result, Worker
@@ -41,8 +42,7 @@ class DetectorNode(StageNode[DetectorParameters]):
         self._labels = self.create_publisher(Detection2DArray, "detections_2d", 10)
         self._names = self.create_publisher(DetectorNames, "detector_names", LATCHED)
         self._worker = Worker(self)
-        for name, kind in (("color", Image), ("depth", Image), ("camera_info", CameraInfo)):
-            self.follow(kind, name, partial(self._receive, name), 5)
+        follow_camera(self, self._receive)
         self.follow(String, "look_for", self._look_for, 100, events=True)
         self.every(0.1, self._wake)
         self._worker.load_models(self._load, self.settings.threads)

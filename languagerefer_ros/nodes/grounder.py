@@ -15,8 +15,10 @@ from std_msgs.msg import String
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding.answer import Answer, Status
 from languagerefer_ros.limits import MAX_CHARACTERS
-from languagerefer_ros.messages.interfaces import grounding_message, object_message, read_scene
+from languagerefer_ros.messages.interfaces import grounding_message
+from languagerefer_ros.messages.scenes import object_message, read_scene
 from languagerefer_ros.msg import Grounding, PerceptionState, SceneObjectArray
+from languagerefer_ros.nodes.looking import Looking
 from languagerefer_ros.nodes.stage_node import StageNode
 from languagerefer_ros.nodes.worker import Result, Worker
 from languagerefer_ros.parameters import GrounderParameters
@@ -43,6 +45,7 @@ class GrounderNode(StageNode[GrounderParameters]):
         self._groundings = self.create_publisher(Grounding, "grounding", 100)
         self._replies = self.create_publisher(String, "reply", 100)
         self._worker, self._rests_until = Worker(self), 0.0
+        self._looking = Looking(self, self._worker, lambda: self._stage.scene)
         self.follow(SceneObjectArray, "objects", self._set_scene)
         self.follow(PerceptionState, "perception_state", self._set_perception)
         self.follow(OccupancyGrid, "map", self._stage.map.set)
@@ -114,7 +117,7 @@ class GrounderNode(StageNode[GrounderParameters]):
 
     def _command(self, message: Any) -> None:
         job = self._timely(message.data, self._stage.answer)
-        self._worker.submit(job, partial(self._publish, message.data, self.header()))
+        self._looking.command(job, partial(self._publish, message.data, self.header()))
 
     def _publish(self, text: str, header: Any, answer: Answer) -> None:
         self._groundings.publish(grounding_message(text, answer, header))
@@ -124,12 +127,14 @@ class GrounderNode(StageNode[GrounderParameters]):
 
     async def _serve(self, request: Any, response: Any) -> Any:
         header = self.header()
-        answer = await self._worker.future(self._timely(request.text, self._stage.ground))
+        job = self._timely(request.text, self._stage.ground)
+        answer = await self._looking.request(job, lambda answer: answer)
         response.grounding = grounding_message(request.text, answer, header)
         return response
 
     async def _ask(self, request: Any, response: Any) -> Any:
-        found = await self._worker.future(self._job(request.text, self._stage.ask))
+        job = self._job(request.text, self._stage.ask)
+        found = await self._looking.request(job, lambda found: found.answer)
         response.answer, response.message = found.value, found.message
         response.objects = [object_message(item) for item in found.objects]
         return response

@@ -21,8 +21,8 @@ from vision_msgs.msg import BoundingBox3DArray, Detection3DArray
 from languagerefer_ros.errors import InputError, ModelError
 from languagerefer_ros.files import scene_files
 from languagerefer_ros.files.documents import user_path
-from languagerefer_ros.messages.interfaces import scene_message
-from languagerefer_ros.msg import PerceptionState, SceneObjectArray
+from languagerefer_ros.messages.scenes import read_scene, scene_message
+from languagerefer_ros.msg import DetectorNames, PerceptionState, SceneObjectArray
 from languagerefer_ros.nodes.stage_node import StageNode
 from languagerefer_ros.nodes.subscriptions import LATCHED
 from languagerefer_ros.nodes.worker import Worker
@@ -58,6 +58,7 @@ class LabelerNode(StageNode[LabelerParameters]):
         self.follow(Detection3DArray, "detections", partial(self._receive, self._boxes), INBOX)
         self.follow(BoundingBox3DArray, "boxes", partial(self._receive, self._boxes), INBOX)
         self.follow(OccupancyGrid, "map", self._maps.append)
+        self.follow(DetectorNames, "detector_names", self._take_found, INBOX, events=True)
         self._serve(SceneFile, "save_scene", self._save)
         self._serve(SceneFile, "load_scene", self._load_scene)
         self._serve(Trigger, "clear_scene", self._clear)
@@ -83,6 +84,10 @@ class LabelerNode(StageNode[LabelerParameters]):
         if not self._scene.objects and self._progress != LOADING and not self._stage.has_heard:
             self._set_progress(WORKING)
         self._wake()
+
+    def _take_found(self, message: Any) -> None:
+        if found := read_scene(message.found, self.settings.map_frame).objects:
+            self._worker.submit(lambda: self._stage.add_found(found), lambda _: self._wake())
 
     def _wake(self) -> None:
         if not self._worker.pending:

@@ -14,16 +14,16 @@ from languagerefer_ros.messages import images
 from languagerefer_ros.messages.basics import frame_name, seconds
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import DetectorParameters
-from languagerefer_ros.pipeline.camera_frames import optical_frame
+from languagerefer_ros.pipeline.camera_frames import Cameras, optical_frame
+from languagerefer_ros.pipeline.image_history import Subsampled
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.vision.album import DepthView
 from languagerefer_ros.vision.view_choice import ViewChooser
 
-INPUTS = ("color", "depth", "camera_info")
+INPUTS = ("color", "depth", "camera_info", "depth_camera_info")
 KEPT = 15  # images of each kind: half a second of a 30 Hz camera
 PARTNER_WAIT = 0.5  # seconds that a picture waits for its depth and its pose
 KEPT_DEPTH_PIXELS = 20_000
-SAME_ASPECT = 0.01  # by which the shapes of a picture and its aligned depth may differ
 FARTHEST = 6.0  # metres; depth beyond is too coarse to place anything
 
 
@@ -40,7 +40,7 @@ class Shots:
         self._chooser = ViewChooser()
         self._colors: deque[tuple[Any, float]] = deque(maxlen=KEPT)
         self._depths: deque[Any] = deque(maxlen=KEPT)
-        self._info: Any = None
+        self._cameras = Cameras(transforms)
         self.has_heard = False
         self.problem = "No picture has come yet, on `color`."
 
@@ -51,8 +51,10 @@ class Shots:
                 self.has_heard, self.problem = True, ""
         elif name == "depth":
             self._depths.append(message)
+        elif name == "camera_info":
+            self._cameras.color_info = message
         else:
-            self._info = message
+            self._cameras.depth_info = message
 
     def take(self, now: float) -> Shot | None:
         """The newest picture that is ready, unless it is blurred or shows nothing new."""
@@ -72,7 +74,7 @@ class Shots:
             return None
         if not self._chooser.wants(picture, pose, now):
             return None
-        return Shot(color.header, picture, self._geometry(color, picture, pose))
+        return Shot(color.header, picture, self._geometry(color, pose))
 
     def _newest_ready(self, now: float) -> Any | None:
         """Older pictures are dropped with it."""
@@ -89,7 +91,7 @@ class Shots:
             self._pose(color)
         except InputError:
             return False
-        return self._info is not None and self._depth_of(color) is not None
+        return self._cameras.color_info is not None and self._depth_of(color) is not None
 
     def _pose(self, color: Any) -> Array:
         frame = optical_frame(self._transforms, frame_name(color.header.frame_id))
@@ -103,19 +105,23 @@ class Shots:
         nearest = min(reversed(self._depths), key=apart, default=None)
         return nearest if nearest and apart(nearest) <= self._parameters.stamp_tolerance else None
 
-    def _geometry(self, color: Any, picture: Array, pose: Array | None) -> DepthView | None:
+    def _geometry(self, color: Any, pose: Array | None) -> DepthView | None:
         """Faults of the depth are left for segment_node to report."""
         message = self._depth_of(color)
-        if pose is None or message is None or self._info is None:
+        if pose is None or message is None:
             return None
         try:
             whole = images.read_depth(message)
-            intrinsics = images.read_intrinsics(self._info, whole.shape)
+            depth = Subsampled(np.where(whole <= FARTHEST, whole, 0), 1, whole.shape)
+            registered = self._cameras.registration(depth, message.header, color.header)
+            shape = registered.picture_shape
+            intrinsics = images.read_intrinsics(self._cameras.color_info, shape)
         except InputError:
             return None
-        aspects = (image.shape[1] / image.shape[0] for image in (whole, picture))
-        if not math.isclose(*aspects, rel_tol=SAME_ASPECT):
-            return None
-        stride = math.ceil(math.sqrt(whole.size / KEPT_DEPTH_PIXELS))
-        depth = whole[::stride, ::stride]
-        return DepthView(np.where(depth <= FARTHEST, depth, 0), intrinsics / stride, pose)
+        # Each cell of a coarse grid over the picture takes the depth of one of its points.
+        stride = math.ceil(math.sqrt(math.prod(shape) / KEPT_DEPTH_PIXELS))
+        cells = np.zeros([math.ceil(side / stride) for side in shape], np.float32)
+        seen = registered.xyz[..., 2] > 0
+        rows, columns = (np.broadcast_to(pixels, seen.shape)[seen] for pixels in registered.pixels)
+        cells[rows // stride, columns // stride] = registered.xyz[..., 2][seen]
+        return DepthView(cells, intrinsics / stride, pose)

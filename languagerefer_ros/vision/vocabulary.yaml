@@ -27,6 +27,9 @@ rare: [
 # How the model is asked, where a name alone might mean something else.
 asked_as:
   picture: [picture frame, poster]
+  shelf: [shelving unit]
+  cabinet: [cabinet, cupboard]
+  trash can: [trash can, wastebasket]
   monitor: [computer monitor]
   keyboard: [computer keyboard]
   mouse: [computer mouse]
