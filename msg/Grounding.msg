@@ -10,9 +10,13 @@ string ANSWERED="answered"
 std_msgs/Header header  # stamped when the command came
 string text
 string status
-SceneObject target      # its id is empty unless the status is grounded
+SceneObject target      # the first stop's object; its id is empty if there is none
 float64 confidence
 Candidate[] candidates  # best first, whatever the status
 Viewpoint viewpoint
 string message          # a sentence for the person
 bool is_question        # the message asks something, and the next command may answer it
+string[] offered_ids    # the candidates that the question names, in its order
+Destination[] stops     # in order; empty unless the status is grounded
+bool halts              # the running drive must end, even if no new one starts
+bool is_follow_up       # the command leaned on the one before: "the other one"

@@ -8,3 +8,4 @@ LabelScore[] label_scores   # best first; empty where the label is certain
 float64[] color             # r, g, b from 0 to 255; empty if unknown
 float64 front_yaw           # NaN if it has no known front
 bool unconfirmed            # the map has probably changed, and it has not been seen since
+string[] also_called        # names that a person has given it

@@ -16,8 +16,8 @@ from benchmarks.speed.timing import timed
 from languagerefer_ros import Grounder, InputError, Pose2D, Scene, save_scene
 from languagerefer_ros.messages.camera import map_message
 from languagerefer_ros.messages.inputs import detections_message, transform_message
-from languagerefer_ros.messages.interfaces import read_scene
 from languagerefer_ros.messages.plain import to_ros
+from languagerefer_ros.messages.scenes import read_scene
 from languagerefer_ros.navigation.goal import choose_goal
 from languagerefer_ros.navigation.space import clearances, drawn, obstacles
 from languagerefer_ros.nodes.subscriptions import LATCHED

@@ -25,8 +25,9 @@ def _json(result: Result) -> dict[str, object]:
         "text": result.text,
         "status": answer.status.value,
         "confidence": answer.confidence,
-        "center": best and best.center,
+        "center": result.center,
         "goal": result.goal and asdict(result.goal),
+        "goals": [asdict(goal) for goal in result.goals],
         "id": best and best.id,
         "label": best and best.label,
         "viewpoint": best and answer.viewpoint.yaw,
@@ -35,7 +36,7 @@ def _json(result: Result) -> dict[str, object]:
 
 
 def _text(result: Result) -> str:
-    answer, goal = result.answer, result.goal
+    answer = result.answer
     lines = [json.dumps(result.text, ensure_ascii=False), f"{answer.status}: {answer.message}"]
     if answer.candidates:
         ranked = (
@@ -43,10 +44,10 @@ def _text(result: Result) -> str:
         )
         facing = math.degrees(answer.viewpoint.yaw)
         lines.append(f"candidates: {', '.join(ranked)}; viewpoint {facing:.0f} deg")
-    if goal:
+    for goal in result.goals:
         lines.append(f"goal: x {goal.x:.2f}, y {goal.y:.2f}, yaw {math.degrees(goal.yaw):.0f} deg")
-        if result.remark:
-            lines.append(result.remark)
-    elif result.no_goal:
+    if result.remark:
+        lines.append(result.remark)
+    if result.no_goal:
         lines.append(f"no goal: {result.no_goal}")
     return "\n  ".join(lines)

@@ -10,7 +10,8 @@ from dataclasses import replace
 from languagerefer_ros.demo.animation import Moment
 from languagerefer_ros.errors import ModelError
 from languagerefer_ros.messages.basics import rigid_motion
-from languagerefer_ros.messages.interfaces import read_answer, read_scene
+from languagerefer_ros.messages.interfaces import read_answer
+from languagerefer_ros.messages.scenes import read_scene
 from languagerefer_ros.nodes.simulator import READY
 from languagerefer_ros.parameters import CORE_NODES
 from languagerefer_ros.sandbox.client import Client

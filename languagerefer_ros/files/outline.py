@@ -75,7 +75,7 @@ class Outline:
         values = {str(key).strip().lower(): value for key, value in document.items()}
         entries = [Passage(entry) for entry in values.get(list_key) or ()]
         keys = {key: Passage(value) for key, value in values.items()}
-        spans, comments, self_contained = _scan(text)
+        spans, comments, self_contained = _scan(text, list_key)
         if not spans:  # it is empty, or one mapping in braces
             first = next(iter(keys), "version")
             keys[first] = Passage(values.get(first), _lines(c for _, c in comments))
@@ -138,7 +138,7 @@ class _Span:
     key: str | None = None  # None for an entry of the list
 
 
-def _scan(text: str) -> tuple[list[_Span], list[tuple[int, str]], bool]:
+def _scan(text: str, list_key: str) -> tuple[list[_Span], list[tuple[int, str]], bool]:
     """The passages, the comments, and whether a passage's text can stand among new ones."""
     spans: list[_Span] = []
     comments: list[tuple[int, str]] = []
@@ -156,7 +156,8 @@ def _scan(text: str) -> tuple[list[_Span], list[tuple[int, str]], bool]:
             spans.append(_Span(start, end, str(token.value).strip().lower()))
             self_contained &= token.start_mark.column == 0
         elif depth <= 2 and isinstance(token, yaml.BlockEntryToken):
-            spans.append(_Span(start, end))
+            if spans and spans[-1].key in (list_key, None):  # another key's list is one passage
+                spans.append(_Span(start, end))
         elif isinstance(token, yaml.AnchorToken):
             self_contained = False
         if isinstance(token, _OPENING):

@@ -1,18 +1,25 @@
-"""Our own ROS messages, to and from the core's types."""
+"""Our own messages for answers and drives, to and from the core's types."""
 
-import math
 from typing import Any
 
-from geometry_msgs.msg import Point, PoseStamped, Vector3
+from geometry_msgs.msg import PoseStamped
 from std_msgs.msg import Header
 
 from languagerefer_ros import msg
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding.answer import Answer, Candidate, Status, Viewpoint
 from languagerefer_ros.messages import plain
-from languagerefer_ros.messages.basics import frame_name, xyz
+from languagerefer_ros.messages.scenes import (
+    nan_if_none,
+    none_if_nan,
+    object_message,
+    outline_message,
+    read_object,
+    read_outline,
+)
 from languagerefer_ros.navigation.drive import Report
-from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
+from languagerefer_ros.scene.destinations import Destination, NearObject, NearPoint, Recall, Step
+from languagerefer_ros.scene.objects import Pose2D, SceneObject
 
 
 def pose(x: float, y: float, z: float, yaw: float) -> Any:
@@ -35,52 +42,6 @@ def target_message(target: SceneObject, header: Header) -> Any:
     return PoseStamped(header=header, pose=pose(*target.center, yaw))
 
 
-def object_message(item: SceneObject) -> Any:
-    scores = sorted((item.label_scores or {}).items(), key=lambda score: -score[1])
-    return msg.SceneObject(
-        id=item.id,
-        center=Point(x=item.center[0], y=item.center[1], z=item.center[2]),
-        size=Vector3(x=item.size[0], y=item.size[1], z=item.size[2]),
-        yaw=item.yaw,
-        label=item.label or "",
-        label_scores=[msg.LabelScore(label=label, probability=p) for label, p in scores],
-        color=item.color or (),
-        front_yaw=math.nan if item.front_yaw is None else item.front_yaw,
-        unconfirmed=item.unconfirmed,
-    )
-
-
-def read_object(message: Any) -> SceneObject:
-    return SceneObject(
-        message.id,
-        xyz(message.center),
-        xyz(message.size),
-        message.yaw,
-        message.label,
-        {score.label: score.probability for score in message.label_scores},
-        tuple(message.color) or None,
-        None if math.isnan(message.front_yaw) else message.front_yaw,
-        unconfirmed=message.unconfirmed,
-    )
-
-
-def scene_message(scene: Scene, header: Header) -> Any:
-    return msg.SceneObjectArray(
-        header=header,
-        objects=[object_message(item) for item in scene.objects],
-        floor_z=math.nan if scene.floor_z is None else scene.floor_z,
-    )
-
-
-def read_scene(message: Any, map_frame: str) -> Scene:
-    if frame_name(message.header.frame_id) != map_frame:
-        raise InputError(
-            f"The objects are in {message.header.frame_id!r}, but map_frame is {map_frame!r}."
-        )
-    floor_z = None if math.isnan(message.floor_z) else message.floor_z
-    return Scene([read_object(item) for item in message.objects], floor_z=floor_z)
-
-
 def grounding_message(text: str, answer: Answer, header: Header) -> Any:
     view = answer.viewpoint
     return msg.Grounding(
@@ -96,18 +57,70 @@ def grounding_message(text: str, answer: Answer, header: Header) -> Any:
         viewpoint=msg.Viewpoint(yaw=view.yaw, yaws=view.yaws, probabilities=view.probabilities),
         message=answer.message,
         is_question=answer.is_question,
+        stops=[_destination_message(stop) for stop in answer.route],
+        offered_ids=[item.id for item in answer.offered],
+        halts=answer.halts,
+        is_follow_up=answer.is_follow_up,
     )
 
 
 def read_answer(message: Any) -> Answer:
     view = message.viewpoint
+    candidates = tuple(Candidate(read_object(c.object), c.probability) for c in message.candidates)
+    by_id = {candidate.object.id: candidate.object for candidate in candidates}
     return Answer(
         Status(message.status),
         message.message,
-        tuple(Candidate(read_object(c.object), c.probability) for c in message.candidates),
+        candidates,
         Viewpoint(tuple(view.yaws), tuple(view.probabilities)),
         is_question=message.is_question,
+        stops=tuple(map(_read_destination, message.stops)),
+        offered=tuple(by_id[i] for i in message.offered_ids if i in by_id),
+        halts=message.halts,
+        is_follow_up=message.is_follow_up,
     )
+
+
+def _destination_message(stop: Destination) -> Any:
+    kinds = msg.Destination
+    if isinstance(stop, Recall):
+        return msg.Destination(kind=stop.value)
+    if isinstance(stop, Step):
+        kind = kinds.HEADING if stop.is_heading else kinds.STEP
+        x, y, yaw = float(stop.forward), float(stop.left), float(stop.turn)
+        return msg.Destination(kind=kind, name=stop.name, x=x, y=y, yaw=yaw)
+    if isinstance(stop, NearPoint):
+        return msg.Destination(
+            kind=kinds.POINT,
+            name=stop.name,
+            x=float(stop.x),
+            y=float(stop.y),
+            yaw=nan_if_none(stop.yaw),
+            distance=float(stop.reach),
+            outline=outline_message(stop.outline),
+        )
+    return msg.Destination(
+        kind=kinds.OBJECT,
+        name=stop.name,
+        object=object_message(stop.target),
+        yaw=nan_if_none(stop.bearing),
+        distance=nan_if_none(stop.distance),
+    )
+
+
+def _read_destination(message: Any) -> Destination:
+    name, yaw, distance = message.name, none_if_nan(message.yaw), none_if_nan(message.distance)
+    if message.kind == message.OBJECT:
+        return NearObject(name, read_object(message.object), yaw, distance)
+    if message.kind == message.POINT:
+        outline = read_outline(message.outline)
+        return NearPoint(name, message.x, message.y, distance or 0.0, yaw, outline)
+    if message.kind in (message.STEP, message.HEADING):
+        return Step(name, message.x, message.y, yaw or 0.0, message.kind == message.HEADING)
+    try:
+        return Recall(message.kind)
+    except ValueError:
+        raise InputError(f"A grounding has a stop of the unknown kind {message.kind!r}.") from None
 
 
 def navigation_message(report: Report, header: Header) -> Any:

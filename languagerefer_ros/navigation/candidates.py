@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from languagerefer_ros.navigation import indoors
+from languagerefer_ros.navigation.approach import Approach
 from languagerefer_ros.navigation.sight import Obstruction, Sight
 from languagerefer_ros.navigation.space import (
     RESOLUTION,
@@ -18,21 +19,17 @@ from languagerefer_ros.navigation.space import (
     with_unknown_open,
 )
 from languagerefer_ros.parameters import NavigatorParameters
-from languagerefer_ros.scene.geometry import Array, angles_between
+from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, Scene, SceneObject
 from languagerefer_ros.scene.occupancy import OccupancyMap
 
-EXTRA_REACH = 0.9  # metres beyond `goal_distance` that still count as being at the object
-MIN_GAP = 0.05  # metres between the robot and the target
 WIGGLE_ROOM = 0.1  # metres around the robot that are better left free
 CONTEXT = 1.5  # metres of the map beyond the farthest candidate that show what is a wall
 ROOM_RANGE = 8.0  # metres from the target within which objects outline its room
 MIN_OUTLINE_OBJECTS = 5  # fewer outline no room
 HULL_INSET = 0.1  # metres; what is seen of a room ends at its walls, where no robot stands
 
-# A cost of 1 is as bad as standing a metre off `goal_distance`. The weights were set by hand.
-OFF_MIDDLE_COST = 0.3  # a radian away from the middle of one of the target's sides
-OFF_FRONT_COST = 0.7  # a radian away from its front
+# Added to the costs of an approach, in the same unit. The weights were set by hand.
 TIGHTNESS_COST = 2.0  # a metre of wiggle room that is missing
 TRAVEL_COST = 0.1  # a metre from the robot
 OUTSIDE_COST = 5.0  # a metre outside all that has been seen
@@ -66,15 +63,18 @@ def is_left_to_map(item: SceneObject, scene: Scene) -> bool:
 @dataclass(frozen=True)
 class Surroundings:
     scene: Scene
-    target: SceneObject
+    approach: Approach
     solids: Sequence[SceneObject]
     start: Array  # where the robot is
     parameters: NavigatorParameters
 
     @property
+    def target(self) -> SceneObject:
+        return self.approach.target
+
+    @property
     def reach(self) -> float:
-        """Metres from the target's box to the farthest candidate."""
-        return max(self.parameters.goal_distance, self.parameters.robot_radius) + EXTRA_REACH
+        return self.approach.reach
 
     @property
     def margin(self) -> float:
@@ -136,31 +136,25 @@ class Surroundings:
         is_free = clearance > radius / 2
         places = grid.places(np.argwhere(is_free) * stride)
         distances = self.target.distances(places)
-        beside = (distances > 0) & (distances <= self.reach)
+        beside = ((distances > 0) | (self.approach.min_gap == 0)) & (distances <= self.reach)
         return places[beside], clearance[is_free][beside]
 
     def _fitting(self, places: Array, clearance: Array, obstructions: Array) -> Candidates:
         radius = self.parameters.robot_radius
-        fits = (clearance >= radius) & (self.target.distances(places) >= radius + MIN_GAP)
+        fits = (clearance >= radius) & (self.target.distances(places) >= self.approach.min_gap)
         rows = np.flatnonzero(fits)
         # A map may show only a table's legs, so the goal also keeps clear of every box.
         for item in self._nearby_solids:
             if not is_left_to_map(item, self.scene):
                 rows = rows[item.distances(places[rows]) >= radius]
         hidden = np.array([OBSTRUCTION_COSTS[kind] for kind in Obstruction])[obstructions[rows]]
-        return Candidates(places[rows], self._costs(places[rows], clearance[rows]) + hidden)
+        costs = self._costs(places[rows], clearance[rows])
+        return Candidates(places[rows], costs + hidden).where(np.isfinite(costs))
 
     def _costs(self, places: Array, clearance: Array) -> Array:
-        target, parameters = self.target, self.parameters
-        from_edge, from_centre = target.offsets(places), places - target.center[:2]
-        costs: Array = np.abs(np.hypot(*from_edge.T) - parameters.goal_distance)
-        costs += OFF_MIDDLE_COST * angles_between(from_centre, from_edge)
-        costs += TIGHTNESS_COST * (parameters.robot_radius + WIGGLE_ROOM - clearance).clip(min=0)
-        costs += TRAVEL_COST * np.hypot(*(places - self.start).T)
-        if target.front_yaw is not None:
-            front = np.array([math.cos(target.front_yaw), math.sin(target.front_yaw)])
-            costs += OFF_FRONT_COST * angles_between(from_centre, front)
-        return costs
+        lacking = (self.parameters.robot_radius + WIGGLE_ROOM - clearance).clip(min=0)
+        travel = np.hypot(*(places - self.start).T)
+        return self.approach.costs(places) + TIGHTNESS_COST * lacking + TRAVEL_COST * travel
 
     @cached_property
     def _sight(self) -> Sight:

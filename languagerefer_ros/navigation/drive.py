@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from languagerefer_ros.scene.objects import Pose2D, SceneObject
+from languagerefer_ros.scene.destinations import NearObject, NearPoint
+from languagerefer_ros.scene.objects import Pose2D
 
 UNMAPPED = "Part of the way is not on my map."
 
@@ -25,11 +26,30 @@ class Command:
 
 
 @dataclass(frozen=True)
-class Drive:
-    command: Command
+class Leg:
+    """The way to one stop."""
+
+    stop: NearObject | NearPoint
     goal: Pose2D
-    target: SceneObject
+    crosses_unknown: bool = False
+    is_step: bool = False
+
+
+@dataclass(frozen=True)
+class Drive:
+    """The first leg is the one being driven."""
+
+    command: Command
+    legs: tuple[Leg, ...]
     remark: str = ""  # what the person should know about it
+
+    @property
+    def goal(self) -> Pose2D:
+        return self.legs[0].goal
+
+    @property
+    def name(self) -> str:
+        return self.legs[0].stop.name
 
 
 @dataclass(frozen=True)

@@ -10,17 +10,19 @@ import numpy as np
 
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.limits import MAX_MAP_CELLS
+from languagerefer_ros.navigation.approach import approach_to
 from languagerefer_ros.navigation.candidates import Candidates, Surroundings, is_left_to_map
 from languagerefer_ros.navigation.space import (
     RESOLUTION,
     Space,
-    drawn,
+    drawn_with_doorways,
     obstacles,
     rough_distance,
     with_own_place_known,
     with_unknown_open,
 )
 from languagerefer_ros.parameters import NavigatorParameters
+from languagerefer_ros.scene.destinations import NearObject, NearPoint
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 from languagerefer_ros.scene.occupancy import INSCRIBED, OccupancyMap
@@ -43,7 +45,9 @@ class Goal:
 
 
 def choose_goal(
-    scene: Scene, target: SceneObject, parameters: NavigatorParameters | None = None
+    scene: Scene,
+    destination: SceneObject | NearObject | NearPoint,
+    parameters: NavigatorParameters | None = None,
 ) -> Goal:
     """A pose for `scene.robot`, by `scene.map`, or by the objects' footprints if there is none.
 
@@ -53,8 +57,15 @@ def choose_goal(
     parameters = parameters or NavigatorParameters()
     if scene.robot is None:
         raise UnreachableError("I do not know where I am")
-    start, solids = np.array([scene.robot.x, scene.robot.y]), _solids(scene, target, parameters)
-    surroundings = Surroundings(scene, target, solids, start, parameters)
+    if isinstance(destination, SceneObject):
+        destination = NearObject.of(destination)
+    start = np.array([scene.robot.x, scene.robot.y])
+    approach = approach_to(destination, start, parameters)
+    target = approach.target
+    solids = solids_around(
+        scene, target if isinstance(destination, NearObject) else None, parameters
+    )
+    surroundings = Surroundings(scene, approach, solids, start, parameters)
     ends, margin = np.concatenate([target.corners, start[None]]), surroundings.margin
 
     def known_part(margin: float) -> OccupancyMap:
@@ -72,7 +83,7 @@ def choose_goal(
     grid = known_ways.space.grid
     tried = known = surroundings.known_candidates(grid)
     if (place := known_ways.best_of(known)) is not None:
-        return Goal(_facing(target, place), crosses_unknown=False)
+        return Goal(approach.pose_at(place), crosses_unknown=False)
     ways = known_ways
     if scene.map is not None and scene.map.unknown.any():
         ways = _Ways(open_part, scene.map, start, parameters.robot_radius, margin)
@@ -80,7 +91,7 @@ def choose_goal(
             unknown = surroundings.unknown_candidates(grid)
             place, tried = ways.best_of(unknown), unknown if len(unknown.places) else known
         if place is not None:
-            return Goal(_facing(target, place), crosses_unknown=True)
+            return Goal(approach.pose_at(place), crosses_unknown=True)
     if not ways.space.own_region:
         raise UnreachableError("I am not in free space on the map")
     if not len(tried.places):
@@ -125,24 +136,19 @@ def _drawn_part(
 ) -> OccupancyMap:
     if ((np.ptp(ends, axis=0).max() + 2 * margin) / RESOLUTION) ** 2 > MAX_DRAWN_CELLS:
         raise UnreachableError("it is too far away to find a path without a map")
-    return drawn(solids, ends, margin, yaw)
-
-
-def _facing(target: SceneObject, place: Array) -> Pose2D:
-    x, y = place
-    return Pose2D(x, y, math.atan2(target.center[1] - y, target.center[0] - x))
+    return drawn_with_doorways(solids, ends, margin, yaw)
 
 
 def is_blocked(
     scene: Scene,
     goal_pose: Pose2D,
-    target: SceneObject,
+    target: SceneObject | None,
     parameters: NavigatorParameters | None = None,
 ) -> bool:
     """Whether the robot has ceased to fit at a goal. The way there is not looked at."""
     parameters = parameters or NavigatorParameters()
     place, radius = np.array([goal_pose.x, goal_pose.y]), parameters.robot_radius
-    for item in _solids(scene, target, parameters):
+    for item in solids_around(scene, target, parameters):
         if rough_distance(item, (goal_pose.x, goal_pose.y)) > radius:
             continue
         if not is_left_to_map(item, scene) and item.distances(place) < radius - JITTER:
@@ -166,9 +172,14 @@ def _is_taken(whole: OccupancyMap, place: Array, robot: Pose2D | None, radius: f
     return inscribed or bool((clearances < radius - JITTER).any())
 
 
-def _solids(
-    scene: Scene, target: SceneObject, parameters: NavigatorParameters
+def solids_around(
+    scene: Scene, target: SceneObject | None, parameters: NavigatorParameters
 ) -> list[SceneObject]:
-    objects = [target, *(item for item in scene.objects if item.id != target.id)]
+    """What the robot could hit. The target may be newer than the scene, or not in it."""
+    objects = list(scene.objects)
+    if target is not None:
+        objects = [target, *(item for item in objects if item.id != target.id)]
+    if not objects:
+        return []
     floor_z = floor_height(np.array([item.bottom for item in objects]), scene.floor_z)
     return obstacles(objects, floor_z, parameters.robot_height)

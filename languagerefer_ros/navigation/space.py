@@ -9,17 +9,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import ndimage
 
-from languagerefer_ros.rooms.walls import is_wall
+from languagerefer_ros.rooms.walls import DOORS, MAX_FURNITURE_WIDTH, is_in_wall, is_wall
 from languagerefer_ros.scene.geometry import Array, turned
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, SceneObject
 from languagerefer_ros.scene.occupancy import INSCRIBED, LETHAL, OccupancyMap
 
 RESOLUTION = 0.05  # of the grid drawn where there is no map
 STEP = 0.06  # metres; the robot rolls over anything lower
+DOORWAY_DEPTH = 0.6  # metres by which a wall may be thicker than its door
 BACK_OUT = 0.3  # metres beyond its radius that a robot parked too close may go to get clear
 _BACK_OUT_SAMPLES = 48
 _HALF_A_CELL = 0.51  # a little over, so that the thinnest box leaves a trace
-_OPEN = frozenset({"doorframe", "doorway", "floor mat", "mat", "rug", "carpet"})
+_OPEN = frozenset({"doorframe", "door frame", "doorway", "floor mat", "mat", "rug", "carpet"})
 
 
 def obstacles(objects: Sequence[SceneObject], floor_z: float, height: float) -> list[SceneObject]:
@@ -29,6 +30,7 @@ def obstacles(objects: Sequence[SceneObject], floor_z: float, height: float) -> 
         for item in objects
         if item.top > floor_z + STEP and item.bottom < floor_z + height and item.name not in _OPEN
         if item.name not in STRUCTURE_LABELS or is_wall(item)
+        if min(item.size[:2]) < MAX_FURNITURE_WIDTH
     ]
 
 
@@ -40,6 +42,26 @@ def drawn(objects: Sequence[SceneObject], places: Array, margin: float, yaw: flo
     x, y = turned(low, yaw)
     empty = OccupancyMap(np.zeros(shape, np.int8), RESOLUTION, (x, y, yaw), LETHAL)
     return replace(empty, cells=np.where(_covered(empty, objects), LETHAL, empty.cells))
+
+
+def drawn_with_doorways(
+    objects: Sequence[SceneObject], places: Array, margin: float, yaw: float
+) -> OccupancyMap:
+    """Likewise, but open at each door: a wall's box takes in its doorways."""
+    doors = [item for item in objects if item.name in DOORS]
+    if not doors:
+        return drawn(objects, places, margin, yaw)
+    grid = drawn([item for item in objects if not is_in_wall(item)], places, margin, yaw)
+    walls = _covered(grid, [item for item in objects if is_in_wall(item)])
+    walls &= ~_covered(grid, [_doorway(door) for door in doors])
+    return replace(grid, cells=np.where(walls, LETHAL, grid.cells))
+
+
+def _doorway(door: SceneObject) -> SceneObject:
+    length, width, height = door.size
+    if length > width:
+        return replace(door, size=(length, width + DOORWAY_DEPTH, height))
+    return replace(door, size=(length + DOORWAY_DEPTH, width, height))
 
 
 def with_unknown_open(grid: OccupancyMap, objects: Sequence[SceneObject]) -> OccupancyMap:

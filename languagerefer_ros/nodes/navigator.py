@@ -12,11 +12,10 @@ from nav_msgs.msg import OccupancyGrid
 from std_msgs.msg import String
 
 from languagerefer_ros.errors import InputError
-from languagerefer_ros.messages import interfaces
+from languagerefer_ros.messages import interfaces, scenes
 from languagerefer_ros.msg import Grounding, NavigationStatus, SceneObjectArray
-from languagerefer_ros.navigation.drive import Drive, DriveStatus, Halt, Report
-from languagerefer_ros.navigation.goal import Goal, UnreachableError
-from languagerefer_ros.navigation.search import Search
+from languagerefer_ros.navigation.drive import Drive, DriveStatus, Halt, Leg, Report
+from languagerefer_ros.navigation.search import Search, Unreachable
 from languagerefer_ros.nodes.driving.driver import Driver
 from languagerefer_ros.nodes.driving.go_to import GoToServer
 from languagerefer_ros.nodes.stage_node import StageNode
@@ -50,7 +49,7 @@ class NavigatorNode(StageNode[NavigatorParameters]):
         self.get_logger().info("The navigator is ready.")
 
     def _set_scene(self, message: Any) -> None:
-        self._stage.scene = interfaces.read_scene(message, self.settings.map_frame)
+        self._stage.scene = scenes.read_scene(message, self.settings.map_frame)
 
     def _heard(self, message: Any) -> None:
         self._act(self._stage.hear(message.data, self.seconds()))
@@ -74,12 +73,12 @@ class NavigatorNode(StageNode[NavigatorParameters]):
             else:
                 self._targets.publish(interfaces.target_message(output, self.header()))
 
-    def _search(self, search: Search) -> Goal | UnreachableError | None:
+    def _search(self, search: Search) -> list[Leg] | Unreachable | None:
         return search.run() if self._stage.is_wanted(search) else None
 
-    def _found(self, search: Search, goal: Goal | UnreachableError | None) -> None:
-        if goal is not None:
-            self._act(self._stage.found(search, goal))
+    def _found(self, search: Search, legs: list[Leg] | Unreachable | None) -> None:
+        if legs is not None:
+            self._act(self._stage.found(search, legs))
 
     def _report(self, report: Report) -> None:
         self._statuses.publish(interfaces.navigation_message(report, self.header()))
@@ -91,14 +90,14 @@ class NavigatorNode(StageNode[NavigatorParameters]):
             self.draw(partial(self.markers.goal, report.goal, self.header()))
 
     def _watch(self) -> None:
+        self._stage.note_start()
         self._driver.watch()
         self._act(self._stage.watch_stop(time.monotonic(), goals_ended=self._driver.goals_ended))
 
     def problem(self) -> str:
         problems = [self._driver.problem, self._stage.map.problem]
         try:
-            self._stage.robot()
-            self._stage.map.get(self.transforms)
+            self._stage.scene_now()
         except InputError as error:
             problems.append(str(error))
         return " ".join(dict.fromkeys(filter(None, problems)))

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding.answer import Answer, Status
-from languagerefer_ros.language.follow_ups import follow_up, is_refusal
 from languagerefer_ros.language.stop_words import is_stop
 from languagerefer_ros.language.words import plain_words
 from languagerefer_ros.messages.maps import LatestMap
@@ -19,14 +20,18 @@ from languagerefer_ros.navigation.drive import (
     Drive,
     DriveStatus,
     Halt,
+    Leg,
     Movement,
     Report,
 )
-from languagerefer_ros.navigation.goal import Goal, UnreachableError
-from languagerefer_ros.navigation.search import Search
+from languagerefer_ros.navigation.search import Search, Unreachable
 from languagerefer_ros.parameters import NavigatorParameters
 from languagerefer_ros.pipeline.command_order import CommandOrder
+from languagerefer_ros.pipeline.plausibility import refuse_tilted_base
+from languagerefer_ros.pipeline.recollection import Recollection
 from languagerefer_ros.pipeline.stops import Stop
+from languagerefer_ros.rooms.storeys import with_base_at
+from languagerefer_ros.scene.destinations import NearObject, NearPoint, Recall, Step
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 from languagerefer_ros.scene.rigid import pose_of
 
@@ -52,7 +57,9 @@ class Motion:
         self._parameters, self._transforms = parameters, transforms
         self._searches: dict[Command, Search] = {}
         self._last: _Repetition | None = None
-        self._target_was_listed = False  # the grounder may have had a newer scene than ours
+        self._recollection = Recollection()
+        # The objects that we have had. Any other was in the grounder's scene, and has not vanished.
+        self._listed: set[str] = set()
         self._stop: Stop | None = None
         self.order = CommandOrder()
         self.drive: Drive | None = None
@@ -91,21 +98,20 @@ class Motion:
     def grounded(self, text: str, answer: Answer, now: float) -> list[Output]:
         """The grounder's answer to a command."""
         command, has_stopped = self.order.answered(text, now)
-        if has_stopped:
-            return []
-        if answer.status is Status.CANCELLED or is_stop(text):
-            return self.stop(command)
-        if answer.target is None:
+        if not answer.route:
             # After "no, the other one", a question must not leave the robot driving.
             is_busy = self.drive is not None or bool(self._searches)
-            return self.stop(command) if is_busy and is_refusal(text) else []
-        said = _Repetition(
-            command, plain_words(text), answer.target.id if follow_up(text) else "", now
-        )
-        if self._repeats(said):
-            return [answer.target]
+            stops = answer.status is Status.CANCELLED or is_stop(text) or (answer.halts and is_busy)
+            return self.stop(command) if stops and not has_stopped else []
+        # "Cancel that and go to the sofa" must stop even if the sofa turns out to be unreachable.
+        must_halt = not has_stopped and (is_stop(text) or (answer.halts and self.drive is not None))
+        target_id = answer.target.id if answer.is_follow_up and answer.target else ""
+        said = _Repetition(command, plain_words(text), target_id, now)
+        if not must_halt and self._repeats(said):
+            return [answer.target] if answer.target else []
+        outputs = self.stop(command) if must_halt else []
         self._last = said
-        return self.go(command, answer.target)
+        return [*outputs, *self.go(command, answer)]
 
     def _repeats(self, said: _Repetition) -> bool:
         last = self._last
@@ -118,65 +124,109 @@ class Motion:
         """So that the next command is taken for no repetition."""
         self._last = None
 
-    def go(self, command: Command, target: SceneObject) -> list[Output]:
+    def go(self, command: Command, answer: Answer) -> list[Output]:
+        """Set out on a grounded answer's route."""
+        outputs: list[Output] = [answer.target] if answer.target else []
         if self.order.is_void(command):
-            return [target, self._report(command, DriveStatus.CANCELLED, VOID)]
+            return [*outputs, self._report(command, DriveStatus.CANCELLED, VOID)]
         try:
-            return [target, self._search(command, target, self._scene_now())]
+            stops = self._recollection.resolved(answer.route, self.robot())
+            if Recall.RESUME in answer.route:
+                stops = tuple(s if isinstance(s, Step) else self._up_to_date(s) for s in stops)
+            return [*outputs, self._search(command, stops)]
         except InputError as error:
-            message = f"I cannot go to the {target.name}. {error}"
-            return [target, self._report(command, DriveStatus.FAILED, message, spoken=True)]
+            message = f"I cannot go there. {error}"
+            return [*outputs, self._report(command, DriveStatus.FAILED, message, spoken=True)]
 
-    def _scene_now(self) -> Scene:
-        return replace(self.scene, robot=self.robot(), map=self.map.get(self._transforms))
+    def _up_to_date(self, stop: NearObject | NearPoint) -> NearObject | NearPoint:
+        found = changes.updated(stop, self.scene)
+        if found is None and isinstance(stop, NearObject) and stop.target.id in self._listed:
+            raise InputError(f"The {stop.target.name} is no longer there.")
+        return found or stop
+
+    def scene_now(self) -> Scene:
+        """With the robot and the map. Raises InputError if either is unusable."""
+        base = self._transforms.current(self._parameters.map_frame, self._parameters.base_frame)
+        refuse_tilted_base(base)
+        scene = replace(self.scene, robot=pose_of(base), map=self.map.get(self._transforms))
+        return with_base_at(scene, float(base[2, 3]))
 
     def _search(
-        self, command: Command, target: SceneObject, scene: Scene, change: str = ""
+        self, command: Command, stops: Sequence[NearObject | NearPoint | Step], news: str = ""
     ) -> Search:
-        self._searches[command] = Search(command, target, scene, self._parameters, change)
-        return self._searches[command]
+        scene = self.scene_now()
+        search = Search(command, tuple(stops), scene, self.robot(), self._parameters, news)
+        self._searches[command] = search
+        return search
 
     def is_wanted(self, search: Search) -> bool:
         return self._searches.get(search.command) is search
 
-    def found(self, search: Search, goal: Goal | UnreachableError) -> list[Output]:
+    def found(self, search: Search, legs: list[Leg] | Unreachable) -> list[Output]:
         """The result of a search."""
         if not self.is_wanted(search):
             return []
-        command, target = search.command, search.target
+        command = search.command
         del self._searches[command]
-        if isinstance(goal, UnreachableError):
-            message = f"{search.change} I cannot reach the {target.name}: {goal}.".strip()
-            if search.change:
+        is_under_way = self.drive is not None and self.drive.command == command
+        if isinstance(legs, Unreachable):
+            message = f"{search.news} {legs.message}".strip()
+            if is_under_way:
                 return self.give_up(DriveStatus.UNREACHABLE, message)
             return [self._report(command, DriveStatus.UNREACHABLE, message, spoken=True)]
 
         outputs: list[Output] = self._void_earlier(command)
-        if self.drive and self.drive.command != command:
-            outputs += self.ended(self.drive, DriveStatus.CANCELLED, REPLACED)
-        remarks = [search.change, UNMAPPED if goal.crosses_unknown else ""]
-        self.drive = Drive(command, goal.pose, target, " ".join(filter(None, remarks)))
-        self._target_was_listed = changes.target_now(search.scene, target) is not None
+        if not is_under_way:
+            if self.drive:
+                outputs += self.ended(self.drive, DriveStatus.CANCELLED, REPLACED)
+            self._recollection.last_origin, self._listed = search.robot, set()
+        is_unmapped = any(leg.crosses_unknown for leg in legs)
+        remarks = [search.news, UNMAPPED if is_unmapped else ""]
         self._stop = None
-        return [*outputs, self.drive]
+        return [*outputs, self._set_out(command, legs, " ".join(filter(None, remarks)))]
+
+    def _set_out(self, command: Command, legs: Sequence[Leg], remark: str) -> Drive:
+        self.drive = Drive(command, tuple(legs), remark)
+        self._recollection.unfinished = tuple(leg.stop for leg in legs)
+        self._listed |= {item.id for item in self.scene.objects}
+        return self.drive
+
+    def arrived(self, drive: Drive) -> list[Output]:
+        """The robot is at the first leg's goal. An errand goes on to its next stop."""
+        message = f"I am at {drive.name}."
+        if drive is not self.drive:
+            return []
+        if len(drive.legs) == 1:
+            self._recollection.unfinished = ()
+            return self.ended(drive, DriveStatus.ARRIVED, message, spoken=True)
+        self._searches.pop(drive.command, None)
+        next_drive = self._set_out(drive.command, drive.legs[1:], message)
+        # If the next goal no longer fits, the drive to it is not begun.
+        return self.review() or [next_drive]
+
+    def note_start(self) -> None:
+        """Call it often: the first pose is where the robot started."""
+        if self._recollection.start is None:
+            with contextlib.suppress(TransformError):
+                self._recollection.start = self.robot()
 
     def review(self) -> list[Output]:
         """Check the drive against the newest objects and map."""
         drive = self.drive
         if drive is None or self._stop or self._searches:
             return []
-        target = changes.target_now(self.scene, drive.target)
-        if target is None and self._target_was_listed:
-            message = f"The {drive.target.name} is no longer there, so I am not going on."
-            return self.give_up(DriveStatus.FAILED, message)
-        self._target_was_listed = target is not None
         try:
-            scene = self._scene_now()
+            stop = self._up_to_date(drive.legs[0].stop)
+        except InputError as error:
+            return self.give_up(DriveStatus.FAILED, f"{error} I am not going on.")
+        if isinstance(stop, NearObject) and stop.target in self.scene.objects:
+            self._listed.add(stop.target.id)
+        try:
+            news = changes.change(drive.legs[0], stop, self.scene_now(), self._parameters)
+            stops = [stop, *(leg.stop for leg in drive.legs[1:])]
+            return [self._search(drive.command, stops, news)] if news else []
         except InputError:
-            return []  # no other goal could be chosen either
-        target = target or drive.target
-        change = changes.change(drive, target, scene, self._parameters)
-        return [self._search(drive.command, target, scene, change)] if change else []
+            return []  # without a pose or a map, no other goal could be chosen either
 
     def stop(self, command: Command) -> list[Output]:
         """End every drive, ours or not, and void the commands that came before."""

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from languagerefer_ros.grounding.answer import Answer
-from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
+from languagerefer_ros.scene.destinations import NearPoint
+from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject, Vector3
 
 if TYPE_CHECKING:
     from languagerefer_ros.files.picture import Panel
@@ -30,6 +31,14 @@ class Result:
     def goal(self) -> Pose2D | None:
         """The first stop's."""
         return self.goals[0] if self.goals else None
+
+    @property
+    def center(self) -> Vector3 | None:
+        """Of the first stop, or else of the best candidate. A room's or a spot's is on the floor."""
+        first, candidates = next(iter(self.answer.route), None), self.answer.candidates
+        if isinstance(first, NearPoint):
+            return first.x, first.y, self.scene.floor_z or 0.0
+        return candidates[0].object.center if candidates else None
 
 
 def panel_of(

@@ -46,20 +46,21 @@ class Expectation:
     goal_within: float = 0.3
 
     def verdict(self, result: Result) -> tuple[str, str]:
-        """Right, asked or wrong, and why. Whatever picks no object has merely asked."""
+        """Right, asked or wrong, and why. Whatever picks no place has merely asked."""
         target, status = result.answer.target, _status(result)
         unexpected = f"expected {self.status}, got {status}"
-        if target is None:
+        if not result.answer.route:
             return (RIGHT, "") if status == self.status else (ASKED, unexpected)
         if self.status not in (Status.GROUNDED, UNREACHABLE):
             return WRONG, unexpected
-        if self.label and plain_name(self.label) != target.name:
-            return WRONG, f"expected the {self.label}, got the {target.name}"
-        if (
-            self.center
-            and (off := math.dist(self.center, target.center[: len(self.center)])) > self.within
-        ):
-            return WRONG, f"the {target.name} is {off:.2f} m from the expected centre"
+        name = target.name if target else "place"
+        if self.label and plain_name(self.label) != name:
+            return WRONG, f"expected the {self.label}, got the {name}"
+        if self.center:
+            center = result.center
+            off = math.dist(self.center, center[: len(self.center)]) if center else math.inf
+            if off > self.within:
+                return WRONG, f"the {name} is {off:.2f} m from the expected centre"
         if self.status == UNREACHABLE and status != UNREACHABLE:
             return WRONG, unexpected
         return self._goal_verdict(result) if self.goal else (RIGHT, "")
@@ -80,7 +81,7 @@ class Expectation:
             self,
             status=_status(result),
             label=target.name if target and self.label else None,
-            center=_rounded(target.center) if target else None,
+            center=_rounded(result.center) if result.answer.route and result.center else None,
             goal=_rounded((goal.x, goal.y, goal.yaw)) if goal else None,
         )
 

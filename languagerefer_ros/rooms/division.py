@@ -9,6 +9,7 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
+from languagerefer_ros.rooms.storeys import Storeys
 from languagerefer_ros.rooms.walls import Walls, is_in_wall
 from languagerefer_ros.scene.footprints import Footprints
 from languagerefer_ros.scene.geometry import Array
@@ -28,14 +29,29 @@ NOOK = 12  # a group of fewer objects may be just a corner of a room
 @dataclass(frozen=True)
 class Division:
     members: list[Array]  # each room's rows in the scene; a wall, door or window may be in several
-    walls: Walls
+    storeys: Storeys
+    storey_of: Array  # for each object
+    own_storey: int  # the robot's, which is the one that the map shows
+    walls_by_storey: dict[int, Walls]
+
+    @property
+    def walls(self) -> Walls:
+        return self.walls_by_storey[self.own_storey]
 
 
 def find_rooms(scene: Scene) -> Division:
-    """The rooms of a scene that has objects, by its walls and by its map."""
-    places = np.array([item.center[:2] for item in scene.objects])
-    walls = Walls(scene.objects, scene.map and scene.map.around(places, MAP_MARGIN))
-    return Division(_members(scene.objects, walls), walls)
+    """The rooms of a scene that has objects, by its storeys, its walls and its map."""
+    storeys = Storeys.of(scene.objects)
+    storey_of, own = storeys.numbers(scene.objects), storeys.at(scene.floor_z)
+    members, walls = [], {own: Walls([], None)}
+    for storey in np.unique(storey_of).tolist():
+        rows = np.flatnonzero(storey_of == storey)
+        objects = [scene.objects[row] for row in rows]
+        places = np.array([item.center[:2] for item in objects])
+        grid = scene.map.around(places, MAP_MARGIN) if scene.map and storey == own else None
+        walls[storey] = Walls(objects, grid)
+        members += [rows[room] for room in _members(objects, walls[storey])]
+    return Division(members, storeys, storey_of, own, walls)
 
 
 def _members(objects: Sequence[SceneObject], walls: Walls) -> list[Array]:

@@ -15,7 +15,11 @@ from languagerefer_ros.scene.occupancy import OccupancyMap
 MAX_THICKNESS = 0.7  # a thicker "wall" is a box around a corner, and says little
 MIN_HEIGHT = 0.8  # a lower one is a beam or a ledge
 MIN_LENGTH = 2.0  # a shorter blot on the map is furniture that was not detected
-_IN_WALLS = frozenset({"door", "doors", "doorframe", "doorway", "window"})
+DOORS = frozenset({"door", "doors", "doorframe", "door frame", "doorway", "sliding door"})
+_IN_WALLS = DOORS | {"window", "window frame"}
+MAX_FURNITURE_WIDTH = (
+    4.0  # metres; a box that is wider both ways holds a room, or a scan's stray bits
+)
 MIN_RUN = 0.5  # metres of bare wall from which a straight line is continued behind furniture
 BOX_ERROR = 0.05  # metres, besides one cell, by which furniture on a map may outgrow its box
 _LINES_AT_ONCE, _DISTRICT = 1024, 8.0  # lines that start in one square meet the same few walls
@@ -35,6 +39,12 @@ def is_wall(item: SceneObject) -> bool:
 def is_in_wall(item: SceneObject) -> bool:
     """Whether it belongs to the rooms on both sides."""
     return item.name == "wall" or item.name in _IN_WALLS
+
+
+def is_furniture(item: SceneObject) -> bool:
+    """Whether it is a thing in a room, and not a part of the building."""
+    is_building = item.name in STRUCTURE_LABELS or is_in_wall(item)
+    return not is_building and min(item.size[:2]) < MAX_FURNITURE_WIDTH
 
 
 class Walls:
@@ -72,7 +82,7 @@ class Walls:
 
 def _wall_cells(grid: OccupancyMap, objects: Sequence[SceneObject]) -> Array:
     """Long stretches of occupied cells that no furniture explains, continued behind furniture."""
-    furniture = [o for o in objects if o.name not in STRUCTURE_LABELS and not is_in_wall(o)]
+    furniture = list(filter(is_furniture, objects))
     is_bare = np.isinf(furniture_distances(grid, furniture))
     walls = marked(grid, is_bare & (blot_lengths(grid) >= MIN_LENGTH))
     return sealed(walls | StraightRuns(grid, walls).through(walls, MIN_RUN))

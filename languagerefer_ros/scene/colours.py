@@ -1,11 +1,12 @@
 """Which colour words clearly fit a mean colour, and which clearly do not."""
 
 import colorsys
+from collections.abc import Sequence
 
 from languagerefer_ros.scene.geometry import Array
 
 HUES = {"red": 0, "yellow": 52, "green": 115, "blue": 215, "purple": 280}  # degrees
-_BROWN_HUE = 27
+_BROWN_HUE, _PINK_HUE = 27, 325
 
 
 def judge_colour(word: str, rgb: Array) -> tuple[bool, bool]:
@@ -40,3 +41,17 @@ def judge_colour(word: str, rgb: Array) -> tuple[bool, bool]:
 
 def _degrees_apart(first: float, second: float) -> float:
     return abs((first - second + 180) % 360 - 180)
+
+
+def colour_name(rgb: Sequence[float]) -> str:
+    """The one word that fits a mean colour best, by the usual bands of HSV space."""
+    hue, saturation, value = colorsys.rgb_to_hsv(*(channel / 255 for channel in rgb))
+    if value < 0.2:
+        return "black"
+    if saturation < 0.17:
+        return "white" if value > 0.7 else "grey"
+    hues = HUES | {"brown": _BROWN_HUE, "pink": _PINK_HUE}
+    name = min(hues, key=lambda word: _degrees_apart(hue * 360, hues[word]))
+    if name == "brown" and value > 0.65:
+        return "orange" if saturation > 0.6 else "beige"
+    return name

@@ -34,7 +34,7 @@ class Pose2D:
 
     def __post_init__(self) -> None:
         for name in ("x", "y", "yaw"):
-            object.__setattr__(self, name, _number(getattr(self, name), f"a pose's {name}"))
+            object.__setattr__(self, name, finite_number(getattr(self, name), f"a pose's {name}"))
 
 
 @dataclass(frozen=True)
@@ -91,11 +91,13 @@ class SceneObject:
             "id": str(self.id),
             "center": _triple(self.center, "center"),
             "size": size,
-            "yaw": _number(self.yaw, "yaw"),
+            "yaw": finite_number(self.yaw, "yaw"),
             "label": " ".join((self.label or "").split()) or likeliest,
             "label_scores": scores,
             "color": color,
-            "front_yaw": None if self.front_yaw is None else _number(self.front_yaw, "front_yaw"),
+            "front_yaw": None
+            if self.front_yaw is None
+            else finite_number(self.front_yaw, "front_yaw"),
             "points": points,
             "also_called": _names(self.also_called),
         }
@@ -174,7 +176,7 @@ class Scene:
         for name in ("objects", "rooms", "spots"):
             object.__setattr__(self, name, tuple(getattr(self, name)))
         if self.floor_z is not None:
-            object.__setattr__(self, "floor_z", _number(self.floor_z, "floor_z"))
+            object.__setattr__(self, "floor_z", finite_number(self.floor_z, "floor_z"))
         refuse_above(MAX_OBJECTS, len(self.objects), "objects")
         for object_id, count in Counter(item.id for item in self.objects).most_common(1):
             if count > 1:
@@ -186,7 +188,7 @@ def plain_name(label: str) -> str:
     return " ".join(label.replace("_", " ").lower().split()) or UNKNOWN_LABEL
 
 
-def _number(value: Any, what: str) -> float:
+def finite_number(value: Any, what: str) -> float:
     try:
         number = float(value)
     except (TypeError, ValueError, OverflowError):
@@ -199,7 +201,11 @@ def _number(value: Any, what: str) -> float:
 def _triple(values: Any, what: str) -> Vector3:
     if not isinstance(values, list | tuple | np.ndarray) or len(values) != 3:
         raise InputError(f"{what} must be three numbers, not {values!r}")
-    return _number(values[0], what), _number(values[1], what), _number(values[2], what)
+    return (
+        finite_number(values[0], what),
+        finite_number(values[1], what),
+        finite_number(values[2], what),
+    )
 
 
 def _names(names: Any) -> tuple[str, ...]:
@@ -215,7 +221,7 @@ def _scores(scores: Any) -> dict[str, float] | None:
     if not isinstance(scores, Mapping):
         raise InputError(f"label_scores must map names to probabilities, not {scores!r}")
     checked = {
-        " ".join(str(name).split()): _number(score, f"the score of {name}")
+        " ".join(str(name).split()): finite_number(score, f"the score of {name}")
         for name, score in scores.items()
     }
     if min(checked.values()) < 0 or max(checked.values()) == 0:

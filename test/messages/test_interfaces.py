@@ -1,5 +1,6 @@
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ from languagerefer_ros.msg import Grounding, NavigationStatus, PerceptionState
 from rclpy.serialization import deserialize_message, serialize_message
 
 from languagerefer_ros import Status
-from languagerefer_ros.messages import interfaces
+from languagerefer_ros.messages import interfaces, scenes
 from languagerefer_ros.navigation.drive import DriveStatus
 from languagerefer_ros.pipeline import progress
 from languagerefer_ros.replay.storage import typestore
@@ -19,11 +20,11 @@ def over_the_wire(message):
 
 
 def test_a_scene_and_an_answer_cross_the_wire_unchanged(labelled, grounder):
-    message = over_the_wire(interfaces.scene_message(labelled, header()))
-    assert interfaces.read_scene(message, "map").objects == labelled.objects
+    message = over_the_wire(scenes.scene_message(labelled, header()))
+    assert scenes.read_scene(message, "map").objects == labelled.objects
     answer = grounder.ground(labelled, "go to the bed")
     message = over_the_wire(interfaces.grounding_message("", answer, header()))
-    assert interfaces.read_answer(message) == answer
+    assert interfaces.read_answer(message) == replace(answer, stops=answer.route)
 
 
 def test_the_messages_name_every_status():

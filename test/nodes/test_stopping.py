@@ -11,7 +11,7 @@ from std_msgs.msg import String
 
 from languagerefer_ros import Pose2D, Scene
 from languagerefer_ros.messages.inputs import transform_message
-from languagerefer_ros.messages.interfaces import scene_message
+from languagerefer_ros.messages.scenes import scene_message
 from languagerefer_ros.nodes.subscriptions import LATCHED
 
 BED, STOPPED = "go to the bed", "I have stopped."

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from builders import grid, map_message, tf_message, thing
 
@@ -96,7 +98,7 @@ def test_a_refusal_ends_the_drive_even_if_a_question_follows(motion):
     assert drives(motion, "chair")
     unsure = Answer(Status.AMBIGUOUS, "")
     assert motion.grounded("a chair", unsure, 1) == []
-    assert of_kind(Halt, motion.grounded("no, the other one", unsure, 2))
+    assert of_kind(Halt, motion.grounded("no, the other one", replace(unsure, halts=True), 2))
 
 
 def test_without_the_robots_pose_there_is_no_goal():

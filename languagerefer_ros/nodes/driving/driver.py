@@ -21,7 +21,8 @@ from languagerefer_ros.parameters import NavigatorParameters
 from languagerefer_ros.pipeline.motion import Motion, Output
 from languagerefer_ros.scene.geometry import wrap
 
-ARRIVAL_METRES, ARRIVAL_RADIANS = 0.3, 0.4  # a little wider than Nav2's default tolerances
+ARRIVAL = 0.3, 0.4  # metres and radians; a little wider than Nav2's default tolerances
+STEP_ARRIVAL = 0.1, 0.15  # or a small move would be over before it began
 NAV2_ARRIVAL_METRES = 0.6  # where Nav2 reports success, with tolerances that may be wider
 SILENCE = 5.0  # seconds without an answer or feedback, after which Nav2 is taken for dead
 SETTLING = 0.5  # seconds for TF, Nav2's result and its list of goals to catch up with each other
@@ -39,7 +40,8 @@ class Driver:
         self._canceller = Canceller(node, self._send_when_clear)
         self._nav2 = Nav2Goals(node, self._canceller)
         self._unsent: Drive | None = None
-        self._goal: Nav2Goal | None = None  # of the latest drive
+        self._sent: Drive | None = None
+        self._goal: Nav2Goal | None = None  # of that drive
         self._last_moved = 0.0
         self._halted_everything = False
 
@@ -84,8 +86,8 @@ class Driver:
         else:
             self._goal = self._nav2.expect()
             self._topic.publish(pose)
-        self._last_moved = self._node.seconds()
-        message = f"Going to the {drive.target.name}. {drive.remark}".strip()
+        self._sent, self._last_moved = drive, self._node.seconds()
+        message = f"{drive.remark} Going to {drive.name}.".strip()
         self._act([Report(drive.command, DriveStatus.SENT, message, drive.goal, drive.remark)])
 
     def halt(self, halt: Halt) -> None:
@@ -106,7 +108,7 @@ class Driver:
         self._nav2.watch_server()
         self._send_when_clear()
         drive, goal = self._motion.drive, self._goal
-        if drive is None or goal is None or self._unsent or self._motion.is_stopping:
+        if drive is None or drive is not self._sent or goal is None or self._motion.is_stopping:
             return
         if not goal.by_action and self._is_at(drive):
             self._arrive(drive)
@@ -133,8 +135,9 @@ class Driver:
             robot, goal = self._motion.robot(), drive.goal
         except TransformError:
             return False
-        is_near = math.dist((robot.x, robot.y), (goal.x, goal.y)) <= ARRIVAL_METRES
-        return is_near and abs(wrap(robot.yaw - goal.yaw)) <= ARRIVAL_RADIANS
+        metres, radians = STEP_ARRIVAL if drive.legs[0].is_step else ARRIVAL
+        is_near = math.dist((robot.x, robot.y), (goal.x, goal.y)) <= metres
+        return is_near and abs(wrap(robot.yaw - goal.yaw)) <= radians
 
     def _watch_other_base(self) -> None:
         """Nobody answers on a topic, so only TF tells that a goal is being followed."""
@@ -149,27 +152,26 @@ class Driver:
             self._act(self._motion.give_up(DriveStatus.FAILED, message))
 
     def _conclude(self, drive: Drive, goal: Nav2Goal) -> None:
-        name, distance = drive.target.name, self._motion.distance_left()
+        name, distance = drive.name, self._motion.distance_left()
         succeeded = goal.status == GoalStatus.STATUS_SUCCEEDED
         if succeeded and distance <= NAV2_ARRIVAL_METRES:
             self._arrive(drive)
         elif goal.preempted or goal.status == GoalStatus.STATUS_CANCELED:
             act = "replaced" if goal.preempted else "cancelled"
-            message = f"Another program has {act} my drive to the {name}."
+            message = f"Another program has {act} my drive to {name}."
             self._act(self._motion.ended(drive, DriveStatus.CANCELLED, message, spoken=True))
         elif time.monotonic() < goal.ended + SETTLING:
             return
         elif succeeded and math.isnan(distance):
-            self._fail(f"Nav2 reports that I am at the {name}, but TF has no fresh pose of me.")
+            self._fail(f"Nav2 reports that I am at {name}, but TF has no fresh pose of me.")
         elif succeeded:
-            self._fail(f"Nav2 reports that I am at the {name}, but I am {distance:.1f} m short.")
+            self._fail(f"Nav2 reports that I am at {name}, but I am {distance:.1f} m short.")
         else:
             cause = f": {goal.cause}" if goal.cause else ""
-            self._fail(f"Nav2 could not reach the {name}{cause}.")
+            self._fail(f"Nav2 could not reach {name}{cause}.")
 
     def _arrive(self, drive: Drive) -> None:
-        message = f"I am at the {drive.target.name}."
-        self._act(self._motion.ended(drive, DriveStatus.ARRIVED, message, spoken=True))
+        self._act(self._motion.arrived(drive))
 
     def _fail(self, message: str) -> None:
         """Nav2's controller can outlive its navigator, and would follow our path to its end."""

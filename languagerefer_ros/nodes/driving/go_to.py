@@ -23,6 +23,7 @@ from languagerefer_ros.pipeline.motion import Motion
 from languagerefer_ros.srv import Ground
 
 GROUNDER_WAIT = 5.0  # seconds without its service
+STOP_WAIT = 1.0  # seconds for it to find a new order in a stop: "cancel that and go to the sofa"
 
 
 @dataclass
@@ -32,6 +33,7 @@ class _Request:
     result: Any
     grounder_seen: float
     asked: float = -math.inf
+    stop_ends: float = math.inf  # of a stop, which has acted, but may go on to a new order
 
 
 class GoToServer:
@@ -53,17 +55,16 @@ class GoToServer:
 
     async def _execute(self, handle: Any) -> Any:
         command = self._motion.order.new(handle.request.text)
-        if is_stop(command.text):
-            self._act(self._motion.stop(command))
-            handle.succeed()
-            return GoTo.Result(status=DriveStatus.CANCELLED.value, message="Stopping.")
         request = _Request(
             handle, Future(executor=self._node.executor), GoTo.Result(), time.monotonic()
         )
+        if is_stop(command.text):
+            self._act(self._motion.stop(command))
+            request.stop_ends = time.monotonic() + STOP_WAIT
         self.requests[command] = request
         self._attend(command, request)
         await request.ended
-        if request.result.status == DriveStatus.ARRIVED:
+        if request.result.status == DriveStatus.ARRIVED or request.stop_ends < math.inf:
             handle.succeed()
         elif handle.is_cancel_requested and request.result.status == DriveStatus.CANCELLED:
             handle.canceled()
@@ -72,10 +73,9 @@ class GoToServer:
         return request.result
 
     def report(self, report: Report) -> None:
-        if report.command in self.requests and report.status is not DriveStatus.SENT:
-            self.requests[report.command].result.goal = goal_message(
-                report.goal, self._node.header()
-            )
+        request = self.requests.get(report.command)
+        if request and request.stop_ends == math.inf and report.status is not DriveStatus.SENT:
+            request.result.goal = goal_message(report.goal, self._node.header())
             self._end(report.command, report.status.value, report.message)
 
     def _end(self, command: Command, status: str, message: str) -> None:
@@ -98,6 +98,8 @@ class GoToServer:
             )
         elif cancelled or self._motion.order.is_void(command):
             self._end(command, DriveStatus.CANCELLED.value, "Cancelled before the drive began.")
+        elif time.monotonic() > request.stop_ends:
+            self._end(command, DriveStatus.CANCELLED.value, "Stopping.")
         elif request.result.grounding.status:
             return  # its goal is being searched for
         elif self._ground.service_is_ready():
@@ -120,7 +122,8 @@ class GoToServer:
             return
         request.result.grounding = future.result().grounding
         answer = read_answer(request.result.grounding)
-        if answer.target is None:
+        if not answer.route:
             self._end(command, answer.status.value, answer.message)
         else:
-            self._act(self._motion.go(command, answer.target))
+            request.stop_ends = math.inf
+            self._act(self._motion.go(command, answer))

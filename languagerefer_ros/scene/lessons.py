@@ -1,0 +1,31 @@
+"""What a person has taught, as a change to a scene."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from languagerefer_ros.scene.objects import Scene, SceneObject
+from languagerefer_ros.scene.places import Room, Spot, name_key
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Applying it twice does the same as applying it once."""
+
+    objects: tuple[SceneObject, ...] = ()  # with their new labels or names
+    rooms: tuple[Room, ...] = ()
+    spots: tuple[Spot, ...] = ()
+    forgotten: tuple[str, ...] = ()  # names of rooms and spots
+
+    def applied_to(self, scene: Scene) -> Scene:
+        names = [*self.forgotten, *(place.name for place in (*self.rooms, *self.spots))]
+        gone = set(map(name_key, names))
+        rooms = [r for r in scene.rooms if name_key(r.name) not in gone]
+        spots = [spot for spot in scene.spots if name_key(spot.name) not in gone]
+        objects = {item.id: item for item in (*scene.objects, *self.objects)}
+        return replace(
+            scene,
+            objects=list(objects.values()),
+            rooms=[*rooms, *self.rooms],
+            spots=[*spots, *self.spots],
+        )
