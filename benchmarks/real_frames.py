@@ -28,7 +28,7 @@ from languagerefer_ros.messages import plain
 from languagerefer_ros.messages.camera import image_message, info_message, mount_message
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import LabelerParameters, SegmentParameters
-from languagerefer_ros.pipeline.perception import Perception
+from languagerefer_ros.pipeline.perception import IDLE, Perception
 from languagerefer_ros.pipeline.segmentation import Segmentation
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS
@@ -113,6 +113,7 @@ class Camera:
             self.perception.add_boxes(segmented[1], self._now)
             self.perception.step(self._now)
             yield time.process_time() - start
+        self.perception.step(self._now + IDLE)
 
 
 def _messages(

@@ -80,22 +80,30 @@ class Labeler:
                 load_network(AddedClasses, "classes", weights).to(chosen) if has_added else None,
             )
 
-    def label(self, scene: Scene, shapes: MutableMapping[str, Shape] | None = None) -> Scene:
+    def label(
+        self,
+        scene: Scene,
+        shapes: MutableMapping[str, Shape] | None = None,
+        opinions: MutableMapping[str, dict[str, float]] | None = None,
+    ) -> Scene:
         """A new scene in which every object has a label. Labels and fronts already given stay.
 
         A caller who passes the same `shapes` each time spares unchanged points a second look.
+        `opinions` gains the labeler's own scores for each id, also where a label was given.
         """
         objects, shapes = list(scene.objects), {} if shapes is None else shapes
         with torch.inference_mode(), explaining_memory_errors():
             for rows in find_rooms(scene).members if objects else ():
                 room = self._labelled([scene.objects[row] for row in rows], scene.floor_z, shapes)
-                for row, item in zip(rows, room, strict=True):
+                for row, (item, scores) in zip(rows, room, strict=True):
                     objects[row] = item
+                    if opinions is not None:
+                        opinions[item.id] = scores
         return replace(scene, objects=objects)
 
     def _labelled(
         self, room: Sequence[SceneObject], floor_z: float | None, shapes: MutableMapping[str, Shape]
-    ) -> Iterator[SceneObject]:
+    ) -> Iterator[tuple[SceneObject, dict[str, float]]]:
         frame = RoomFrame.of(room, floor_z)
         logits = self.fusion(*self.evidence(room, frame, shapes))
         names, fronts = (part.softmax(-1).cpu().numpy() for part in logits)
@@ -104,7 +112,8 @@ class Labeler:
         ):
             added = shapes[item.id].added if _has_shape(item) else {}
             front = wrap(frame.heading + yaw) if confidence >= FRONT_CONFIDENCE else None
-            yield self._described(item, chances, added, front)
+            scores = self._scores(chances, added)
+            yield self._described(item, chances, scores, front), scores
 
     def evidence(
         self,
@@ -167,11 +176,11 @@ class Labeler:
         return torch.stack(names).mean(0), torch.stack(fronts).mean(0)
 
     def _described(
-        self, item: SceneObject, names: Array, added: dict[str, float], front: float | None
+        self, item: SceneObject, names: Array, own: dict[str, float], front: float | None
     ) -> SceneObject:
         scores, name = item.label_scores, item.name
         if item.label is None:
-            scores = self._scores(names, added)
+            scores = own
             name = plain_name(next(iter(scores)))
         usual = self._has_front.get(name, self._has_front[self.classes[names.argmax()]])
         if item.front_yaw is not None or usual < FRONT_SHARE:

@@ -16,9 +16,10 @@ from languagerefer_ros.memory.sighting import (
     refuse_millimetres,
 )
 from languagerefer_ros.scene import rigid
-from languagerefer_ros.scene.geometry import Array, evenly, turned
+from languagerefer_ros.scene.geometry import Array, evenly, extremes, turned
 from languagerefer_ros.scene.measurements import Cloud, Detection
 
+BOX_SLACK = 0.15  # metres; a box with more room than that knows of a hidden part
 _CORNERS = np.array([[x, y, z] for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (-0.5, 0.5)])
 
 
@@ -34,6 +35,8 @@ def sightings(
         count, scores = 0 if points is None else len(points), detection.scores if detection else {}
         box = _upright(detection, boxes_to_map, count >= LEAST_POINTS) if detection else None
         if points is not None and count >= LEAST_POINTS:
+            if box and detection and _only_bounds(detection, boxes_to_map, cloud_to_map, points):
+                box = None
             found.append(
                 Sighting(name, Body.measured(rigid.apply(cloud_to_map, points), box), scores)
             )
@@ -130,6 +133,17 @@ def _inside(points: Array, detection: Detection) -> Array:
         return np.zeros(len(points), bool)
     local = (points - detection.pose[:3, 3]) @ detection.pose[:3, :3]
     return (np.abs(local) <= detection.size / 2 + 0.005).all(axis=1)
+
+
+def _only_bounds(
+    detection: Detection, boxes_to_map: Array, cloud_to_map: Array, points: Array
+) -> bool:
+    """A box along a camera's optical axes that just holds its points says no more than they do."""
+    pose = boxes_to_map @ detection.pose
+    if detection.size is None or abs(pose[2, 2]) > 0.5:
+        return False
+    local = rigid.apply(np.linalg.solve(pose, cloud_to_map), points[:, :3])
+    return bool((detection.size - np.diff(extremes(local), axis=0) < BOX_SLACK).all())
 
 
 def _upright(detection: Detection, to_map: Array, has_points: bool) -> Box | None:

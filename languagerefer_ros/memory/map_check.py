@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from languagerefer_ros.memory.range_image import EMPTY
 from languagerefer_ros.memory.sighting import Box, Sighting, View
 from languagerefer_ros.memory.visibility import FieldOfView, Visibility
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, SceneObject, plain_name
@@ -113,10 +114,10 @@ def _seen_through(view: View, objects: Sequence[SceneObject]) -> list[str]:
     ]
     if not near:
         return []
-    visibility, empty = Visibility(view, FieldOfView.empty()), []
+    visibility, empty = Visibility(view, FieldOfView()), []
     for item in near:
         core = Box(np.array(item.center), CORE * np.array(item.size), item.yaw)
-        if visibility.seen_through(core.lattice).mean() > SEEN_THROUGH:
+        if np.mean(visibility.at(core.lattice) == EMPTY) > SEEN_THROUGH:
             off_the_floor = view.points[view.points[:, 2] > core.center[2] - core.size[2] / 2]
             if _box(item).holds(off_the_floor, 0.0).sum() < LEAST_DEPTH_POINTS:
                 empty.append(item.id)

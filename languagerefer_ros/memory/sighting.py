@@ -15,6 +15,7 @@ from languagerefer_ros.errors import InputError
 from languagerefer_ros.limits import MAX_OBJECTS, refuse_above
 from languagerefer_ros.scene import rigid
 from languagerefer_ros.scene.geometry import Array, evenly, extremes, turned
+from languagerefer_ros.scene.objects import plain_name
 from languagerefer_ros.scene.room_frame import MIN_SIZE
 
 MAX_POINTS = 1536  # kept of each object
@@ -22,6 +23,7 @@ LEAST_POINTS = 5  # fewer are a segmenter's stray pixels
 PROBES, FEW_PROBES = 200, 64
 LEAST_TOLERANCE, MOST_TOLERANCE = 0.04, 0.15  # metres
 NOISE = 0.04  # metres by which a depth camera's outermost points wander
+SAME_SIZE_RATIO, SIZE_PADDING = 0.75, 0.2  # of two bodies' sides, each with these metres added
 _MILLIMETRE_SIZE = 30.0  # no room's typical object is this many metres long
 _LATTICE = np.array(list(itertools.product(np.linspace(-0.5, 0.5, 5), repeat=3)))
 
@@ -89,6 +91,14 @@ class Body:
         extent = self.cloud if self.box is None else np.concatenate([self.cloud, self.box.lattice])
         return extremes(extent)
 
+    @cached_property
+    def center(self) -> Array:
+        return np.asarray(self.bounds.mean(axis=0))
+
+    def has_size_of(self, other: Body) -> bool:
+        sizes = np.ptp([self.bounds, other.bounds], axis=1) + SIZE_PADDING
+        return bool((sizes.min(axis=0) > SAME_SIZE_RATIO * sizes.max(axis=0)).all())
+
     @property
     def length(self) -> float:
         return float(np.ptp(self.bounds, axis=0).max())
@@ -144,6 +154,15 @@ class Sighting:
     body: Body
     scores: Mapping[str, float] = field(default_factory=dict)
 
+    @cached_property
+    def names(self) -> dict[str, float]:
+        return {plain_name(label): score for label, score in self.scores.items()}
+
+    @property
+    def score(self) -> float:
+        """How sure the detector is that something is there. One that gives no labels is sure."""
+        return max(self.scores.values(), default=1.0)
+
 
 @dataclass(frozen=True, eq=False)
 class View:
@@ -154,6 +173,11 @@ class View:
     sensor_name: str = ""
     base: Array | None = None  # the robot's pose
     odometry: Array | None = None  # the pose of the odometry frame, which jumps on relocalising
+    has_background: bool = False  # whether `points` also has the surfaces that are in no sighting
+
+    @property
+    def viewer(self) -> Array | None:
+        return self.base if self.sensor is None else self.sensor
 
     def moved(self, motion: Array) -> View:
         return replace(

@@ -1,211 +1,227 @@
-"""One remembered object, and how new sightings add to it."""
+"""One remembered object: the evidence for its existence, its shape and its name."""
 
 from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from languagerefer_ros.memory.sighting import Body, Box, Sighting, View, thinned
+from languagerefer_ros.memory.existence import GIVEN_DETECTIONS, Existence
+from languagerefer_ros.memory.range_image import BACKGROUND, EMPTY, HIDDEN, NO_RETURN
+from languagerefer_ros.memory.sighting import Body, Box, Sighting
+from languagerefer_ros.memory.surface import Keyframe, Surface
+from languagerefer_ros.memory.visibility import BOX_MARGIN, Visibility
 from languagerefer_ros.scene import rigid
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import SceneObject
 
 VOTE_MEMORY = 0.97  # so a detector that changes its mind for good is believed in the end
-MOST_VOTES = 8
+MOST_LABELS = 16
+MOVED_SHARE = 0.25  # of an object's visible points; with so many seen through, it has moved
+HELD_SHARE = 0.98  # of its points, which a box must hold to be their box
+SAME_SIZE = 0.15  # metres by which a box's sides may change on one view's word
+SAME_POSE = 0.1  # metres and radians
+SAME_SIDE = 1.0  # metres between two cameras that see the same of an object
+SAME_SCENE = 0.7  # of the objects last seen with this one, which must be seen again
+LOADED_RANGE = 3.0  # metres from which a loaded object is taken to have been detected
 
 
 @dataclass(eq=False)
 class Track:
     id: str
-    body: Body
+    body: Body  # as the evidence stands
+    existence: Existence = field(default_factory=Existence)
     pinned: SceneObject | None = None  # as the user gave it; nothing seen changes it
-    loaded: SceneObject | None = None  # as a scene file had it, until it is seen to differ
-    votes: dict[str, float] = field(default_factory=dict)
-    voters: float = 0.0
-    hits: int = 0
-    doubt: float = 0.0  # grows while it should be visible and is not; at 1 it is forgotten
+    loaded: SceneObject | None = None  # as a scene file had it
+    votes: dict[str, float] = field(default_factory=dict)  # for the detector's labels
     last_seen: float = -math.inf
     viewer: Array | None = None  # the camera's pose then, or else the robot's
-    odometry: Array | None = None
-    company: frozenset[str] = frozenset()  # the ids seen with it last
-    distinct: Counter[str] = field(
-        default_factory=Counter
-    )  # frames that showed both it and that id
-    _resembled: tuple[Body, Body] | None = None
-    _described: tuple[Body, float, SceneObject] | None = None
+    missed_from: Array | None = None  # the camera's pose at the last miss
+    detection_range: float = 0.0  # the farthest from which it was detected
+    co_visible: frozenset[str] = frozenset()  # the ids seen with it last
+    # For each neighbour, the views that showed the two as two, less those that showed them as one.
+    separations: Counter[str] = field(default_factory=Counter)
+    # After a jump of the map: the motion that it lacks, if it should have gone along.
+    pending_motion: Array | None = None
+    _surface: Surface = field(default_factory=Surface)
+    _box: Box | None = None  # the detector's, or the scene file's
+    _box_was_disputed: bool = False
 
     @classmethod
     def of(cls, item: SceneObject) -> Track:
-        body = Body(None, Box(np.array(item.center), np.array(item.size), item.yaw))
+        box = Box(np.array(item.center), np.array(item.size), item.yaw)
+        track = cls(item.id, Body(None, box), Existence.given(), _box=box)
+        track.detection_range = LOADED_RANGE
         if item.is_users:
-            return cls(item.id, body, pinned=item, hits=10)
-        return cls(item.id, body, loaded=item, hits=10)
+            track.pinned = item
+        else:
+            track.loaded = item
+        return track
 
     @property
     def scores(self) -> dict[str, float]:
-        """The detector's labels, averaged over the frames that gave any."""
-        return {
-            label: round(votes / self.voters, 3)
-            for label, votes in self.votes.items()
-            if votes / self.voters > 0.005
-        }
+        """The share of the votes that each of the detector's labels has."""
+        total = sum(self.votes.values())
+        return {label: votes / total for label, votes in self.votes.items()}
 
-    def see(
-        self, sighting: Sighting, view: View, time: float, gone: Callable[[Array], Array]
-    ) -> None:
-        """`gone` tells which places are seen to be empty, so a moving thing leaves no smear."""
-        self.hits, self.doubt, self.last_seen = self.hits + 1, 0.0, time
-        self.viewer, self.odometry = (
-            view.base if view.sensor is None else view.sensor,
-            view.odometry,
-        )
-        if self.pinned:
-            return
-        if sighting.scores:
-            votes = Counter({label: votes * VOTE_MEMORY for label, votes in self.votes.items()})
-            votes.update(sighting.scores)
-            self.votes, self.voters = (
-                dict(votes.most_common(MOST_VOTES)),
-                self.voters * VOTE_MEMORY + 1,
-            )
-        self.body = joined(self.body, sighting.body, gone)
+    def see(self, visibility: Visibility, number: int, time: float) -> None:
+        """Take in the sighting of this number."""
+        view, sighting = visibility.view, visibility.view.sightings[number]
+        if not self.pinned:
+            self._vote_on_labels(sighting)
+            self._vote_on_shape(visibility, number)
+        self.last_seen, self.viewer, self.pending_motion = time, view.viewer, None
+        if view.sensor is not None:
+            distance = math.dist(view.sensor[:3, 3], sighting.body.center)
+            self.detection_range = max(self.detection_range, distance)
 
     def absorb(self, other: Track) -> None:
         """Take in a track that turned out to be another part of this object."""
-        self.distinct |= other.distinct
+        self.existence.absorb(other.existence)
+        for neighbour, count in other.separations.items():
+            self.separations[neighbour] += count
+        self.detection_range = max(self.detection_range, other.detection_range)
+        if other.last_seen > self.last_seen:
+            self.last_seen, self.viewer = other.last_seen, other.viewer
+            self.co_visible, self.pending_motion = other.co_visible, other.pending_motion
         if not self.pinned:
-            self.body = joined(self.body, other.body, lambda points: np.zeros(len(points), bool))
+            self._add_votes(other.votes)
+            self._surface.absorb(other._surface)
+            if self._box and other._box:
+                corners = np.concatenate([self._box.lattice, other._box.lattice])
+                self._box = Box.around(corners, self._box.yaw)
+            self._settle(self.body)
 
-    def drift(self, view: View) -> Array | None:
-        """The motion that keeps it where odometry saw it, if the map has since shifted under it."""
-        if (
-            self.odometry is None
-            or view.odometry is None
-            or self.pinned
-            or np.array_equal(self.odometry, view.odometry)
-        ):
-            return None
-        motion: Array = view.odometry @ np.linalg.inv(self.odometry)
-        centre = self.body.bounds.mean(axis=0)
-        return motion if math.dist(rigid.apply(motion, centre), centre) > 0.08 else None
+    def renamed(self, item: SceneObject) -> Track:
+        """With the labels of `item` in the place of its votes, as if a scene file had them."""
+        return replace(self, loaded=replace(item, id=self.id), votes={})
 
-    def move(self, motion: Array, view: View) -> None:
+    def move(self, motion: Array) -> None:
         if not self.pinned:
-            self.body, self.odometry = self.body.moved(motion), view.odometry
+            self.body, self._box = self.body.moved(motion), self._box and self._box.moved(motion)
+            self._surface.move(motion)
             self.viewer = None if self.viewer is None else motion @ self.viewer
 
-    def described(self, heading: float) -> SceneObject:
-        """As an object in a room with this heading. The same instance, while nothing changes."""
-        if self.pinned:
-            return self.pinned
-        scores = self.scores or (self.loaded.label_scores if self.loaded else None)
-        if self._described:
-            body, old_heading, item = self._described
-            if (
-                (body is self.body or self._is_like(body))
-                and abs(old_heading - heading) < 0.03
-                and _alike(item.label_scores or {}, scores or {})
-            ):
-                return item
-        box = _best_box(self.body, heading)
-        color, front_yaw = self.body.color, None
-        if self.loaded:
-            color = np.array(self.loaded.color) if color is None and self.loaded.color else color
-            unmoved = math.dist(self.loaded.center, box.center) < 0.1
-            front_yaw = self.loaded.front_yaw if unmoved else None
-        item = SceneObject(
-            self.id,
-            tuple(box.center),
-            tuple(box.size),
-            box.yaw,
-            label_scores=scores,
-            color=None if color is None else tuple(color),
-            front_yaw=front_yaw,
-            points=None if self.body.points is None else self.body.cloud,
-        )
-        self._described = self.body, heading, item
-        return item
+    def was_seen_apart(self, places: Array) -> Array:
+        """Which of these places its earlier views mostly showed outside its mask."""
+        votes_for, votes_cast = self._surface.earlier_votes(places)
+        return np.asarray(2 * votes_for < votes_cast)
 
-    def _is_like(self, earlier: Body) -> bool:
-        """A noisy camera adds a few points in every frame, which is no reason to label it again."""
-        if self._resembled != (earlier, self.body) and earlier.resembles(self.body):
-            self._resembled = earlier, self.body
-        return self._resembled == (earlier, self.body)
+    def would_be_reported(self, visibility: Visibility, present: frozenset[str]) -> bool:
+        """Whether silence about one of its places means that nothing is there.
 
+        It does from where the object was seen before. Data in a fixed frame has no lines of
+        sight, so there the rest of the object's last frame must have come again.
+        """
+        view = visibility.view
+        if view.sensor is not None:
+            return not view.has_background and self._was_seen_from(view.sensor, SAME_SIDE, math.pi)
+        others = self.co_visible - {self.id}
+        if len(others & present) < SAME_SCENE * len(others):
+            return False
+        is_whole = bool(others) and visibility.is_whole_scene
+        return is_whole or self._was_seen_from(view.base, SAME_POSE, SAME_POSE)
 
-def _alike(old: Mapping[str, float], new: Mapping[str, float]) -> bool:
-    if old == new:
-        return True
-    close = all(abs(old.get(label, 0) - new.get(label, 0)) < 0.05 for label in {*old, *new})
-    best = [max(scores, key=scores.__getitem__, default=None) for scores in (old, new)]
-    return close and best[0] == best[1]
+    def _was_seen_from(self, viewer: Array | None, metres: float, radians: float) -> bool:
+        if viewer is None or self.viewer is None:
+            return viewer is self.viewer and self.last_seen > -math.inf
+        distance, angle = rigid.difference(viewer, self.viewer)
+        return distance <= metres and angle <= radians
 
+    def _vote_on_labels(self, sighting: Sighting) -> None:
+        """Squares let one clear view outweigh several poor ones."""
+        if not sighting.scores:
+            return
+        if self.loaded and not self.votes:
+            weight = GIVEN_DETECTIONS * sighting.score**2
+            self.votes = {name: weight * p for name, p in self.loaded.names.items()}
+        self.votes = {label: votes * VOTE_MEMORY for label, votes in self.votes.items()}
+        self._add_votes({name: score**2 for name, score in sighting.names.items()})
 
-def _best_box(body: Body, heading: float) -> Box:
-    if body.box is None:
-        return Box.around(body.cloud, heading)
-    if body.points is None or abs(math.sin(2 * (body.box.yaw - heading))) < 0.1:
-        return body.box
-    # A detector that keeps to the map's axes draws loose boxes in a room that does not.
-    fitted = Box.around(body.points, heading)
-    return fitted if fitted.size[:2].prod() < 0.9 * body.box.size[:2].prod() else body.box
+    def _add_votes(self, votes: Mapping[str, float]) -> None:
+        total = Counter(self.votes)
+        total.update(votes)
+        self.votes = {label: n for label, n in total.most_common(MOST_LABELS) if n > 0}
 
+    def _shown(self, visibility: Visibility, places: Array) -> Array:
+        """What the view shows at these places of an object that it has a sighting of."""
+        shown = visibility.at(places)
+        if self.would_be_reported(visibility, visibility.present):
+            shown[shown == (HIDDEN if visibility.image is None else NO_RETURN)] = BACKGROUND
+        return shown
 
-def joined(old: Body, new: Body, gone: Callable[[Array], Array]) -> Body:
-    """All that is known of an object. It is `old` itself if `new` adds next to nothing."""
-    points = _joined_points(old, new, gone)
-    box = _joined_box(old.box, new, gone)
-    if box is not None and points is not None:
-        boxes = [box, new.box] if new.points is not None else [box]
-        holding = [b for b in boxes if b is not None and b.holds(points, 0.05).mean() > 0.98]
-        if holding:
-            box = holding[0]
-        elif new.points is None and gone(points).mean() > 0.3:
-            points = None  # the box has moved away from them
-        elif old.points is None:  # a box from before, and the first points
-            box = Box.around(np.concatenate([box.lattice, points[:, :3]]), box.yaw)
+    def _vote_on_shape(self, visibility: Visibility, number: int) -> None:
+        seen = visibility.view.sightings[number].body
+        if seen.points is not None:
+            shown = self._shown(visibility, self._surface.places)
+            if self._has_moved(seen, visibility, shown):
+                self._surface = Surface()
+            else:
+                self._surface.vote(shown, number)
+            self._surface.extend(seen)
+            if visibility.image is not None:
+                self._surface.add_keyframe(Keyframe(visibility.image, number))
+        elif self.body.points is not None:
+            if self._has_moved(seen, visibility, self._shown(visibility, self.body.probes)):
+                self._surface = Surface()
+        self._vote_on_box(visibility, number)
+        self._settle(seen)
+
+    def _has_moved(self, seen: Body, visibility: Visibility, shown: Array) -> bool:
+        """Then its hidden points have moved too, and no later view may get to vote them out."""
+        if not len(shown) or not self.body.has_size_of(seen):
+            return False
+        vacated = shown == EMPTY if visibility.view.has_background else shown >= EMPTY
+        vacated &= shown < 0
+        return bool(vacated.sum() > MOVED_SHARE * np.sum(shown >= EMPTY))
+
+    def _vote_on_box(self, visibility: Visibility, number: int) -> None:
+        """A box follows its object at once, but a change of size takes two views in a row."""
+        seen, old = visibility.view.sightings[number].body, self._box
+        if old is None:
+            self._box = seen.box
+            return
+        new = _joined_box(old, seen, self._shown(visibility, old.lattice), number)
+        is_disputed = new is None or not _is_same_size(old, new)
+        is_established = self.existence.detections > 2
+        if is_disputed and is_established and not self._box_was_disputed:
+            self._box_was_disputed = True
         else:
-            box = None  # the points have outgrown it
-    return old if points is old.points and box is old.box else Body(points, box)
+            self._box, self._box_was_disputed = new, False
+
+    def _settle(self, fallback: Body) -> None:
+        """Set `body`. It stays the same instance while the evidence gives the same shape."""
+        points, box = self._surface.elected(), self._box
+        if points is None and box is None:
+            points = fallback.points
+            box = fallback.box
+        elif points is not None and box and box.holds(points, BOX_MARGIN).mean() < HELD_SHARE:
+            box = None
+        old = self.body.points
+        is_same = (
+            points is old if points is None or old is None else np.array_equal(points, old, True)
+        )
+        if box is not self.body.box or not is_same:
+            self.body = Body(points, box)
 
 
-def _joined_points(old: Body, new: Body, gone: Callable[[Array], Array]) -> Array | None:
-    if old.points is None or new.points is None:
-        return new.points if old.points is None else old.points
-    departed = _left_behind(old.probes, new, gone).mean()
-    spans = np.ptp([old.bounds, new.bounds], axis=1)
-    if departed > 0.06 and (spans[0] < 1.5 * spans[1] + 0.15).all():
-        return new.points  # it has moved, and so has the part of it that is hidden
-    fresh = ~old.touches(new.probes)
-    denser = len(new.points) > 1.5 * len(old.points)
-    if fresh.mean() < 0.02 and departed < 0.05 and not denser:
-        return old.points
-    kept = old.points[~_left_behind(old.points, new, gone)]
-    repeated = new.tree.query(kept[:, :3], distance_upper_bound=0.01)[0] < 0.01
-    return thinned(np.concatenate([new.points, kept[~repeated]]))
+def _is_same_size(old: Box, new: Box) -> bool:
+    sides = [(*sorted(box.size[:2]), box.size[2]) for box in (old, new)]
+    return bool(np.abs(np.subtract(*sides)).max() < SAME_SIZE)
 
 
-def _left_behind(points: Array, new: Body, gone: Callable[[Array], Array]) -> Array:
-    empty = gone(points)
-    empty[empty] = ~new.touches(points[empty], 0.04)
-    return empty
-
-
-def _joined_box(old: Box | None, new: Body, gone: Callable[[Array], Array]) -> Box | None:
-    if old is None:
-        return new.box
-    extent = new.cloud if new.box is None else new.box.lattice
-    seen = new.box or Box.around(extent, old.yaw)
-    outside = old.lattice[~seen.holds(old.lattice, 0.06)]
-    if old.holds(extent, 0.02).all() and not len(outside):
+def _joined_box(old: Box, seen: Body, shown: Array, number: int) -> Box | None:
+    """The sighting, and those parts of the old box that the view cannot speak of."""
+    extent = seen.cloud if seen.box is None else seen.box.lattice
+    is_outside = ~(seen.box or Box.around(extent, old.yaw)).holds(old.lattice, 0.06)
+    if old.holds(extent, 0.02).all() and not is_outside.any():
         return old
-    staying = outside[~gone(outside)]
-    if len(staying) <= 0.2 * len(outside):
-        return new.box
+    is_unseen = is_outside & ((shown < EMPTY) | (shown == number))
+    if is_unseen.sum() <= 0.2 * is_outside.sum() or (seen.box and _is_same_size(old, seen.box)):
+        return seen.box
     if old.holds(extent, 0.08).all():
         return old
-    return Box.around(np.concatenate([staying, extent]), old.yaw)
+    return Box.around(np.concatenate([old.lattice[is_unseen], extent]), old.yaw)

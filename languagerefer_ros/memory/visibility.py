@@ -1,155 +1,161 @@
-"""Whether a place that a view shows nothing at is empty, or merely hidden or out of view."""
+"""What one view shows at a remembered place: a sighting, background, empty space, or nothing."""
 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from scipy import ndimage
+from scipy.spatial import KDTree
 
-from languagerefer_ros.memory.sighting import View
-from languagerefer_ros.memory.track import Track
-from languagerefer_ros.scene import rigid
-from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.memory.range_image import (
+    BACKGROUND,
+    COARSE_CELL,
+    HIDDEN,
+    NO_RETURN,
+    RangeImage,
+    polar,
+)
+from languagerefer_ros.memory.sighting import Body, Box, View
+from languagerefer_ros.scene.geometry import Array, extremes
 
-_CELL = math.radians(2)
-_IMAGE = (round(math.tau / _CELL) + 1, round(math.pi / _CELL) + 1)
-_DEPTH_MARGIN = 0.15
+BOX_MARGIN = 0.05  # metres around a box, within which a place is in it
+MAY_SHOW_MARGIN = 0.3  # metres by which a view's pose may be off
+FLOOR_CLEARANCE = 0.2  # of a box's height; lower points may be those of what it stands on
+LEAST_DEPTH_POINTS = 5  # within a box: something is there, though the detector missed it
+WIDEST_CAMERA = math.radians(150)  # sightings that span more come from a whole scene
+_OPTICAL_TO_BODY = np.array([[0, -1, 0, 0], [0, 0, -1, 0], [1, 0, 0, 0], [0, 0, 0, 1]])
 
 
 @dataclass
 class FieldOfView:
-    """All directions and ranges at which one sensor has ever shown something."""
+    """The directions and the range in which one sensor has ever shown something."""
 
-    cells: Array
+    is_optical: bool | None = None  # whether its z axis points ahead; None until it shows a point
+    angles: Array = field(default_factory=lambda: np.zeros((0, 2)))  # the least and the greatest
     reach: float = 0.0
 
-    @classmethod
-    def empty(cls) -> FieldOfView:
-        return cls(np.zeros(_IMAGE, bool))
+    def forward_pose(self, sensor: Array, points: Array) -> Array:
+        """The sensor's pose with x ahead."""
+        if self.is_optical is None and len(points):
+            local = (points - sensor[:3, 3]) @ sensor[:3, :3]
+            self.is_optical = bool(np.abs(local).mean(axis=0).argmax() == 2)
+        return sensor @ _OPTICAL_TO_BODY if self.is_optical else sensor
+
+    def widen(self, angles: Array, ranges: Array) -> None:
+        if len(ranges):
+            self.angles = extremes(np.vstack([self.angles, angles.min(axis=1), angles.max(axis=1)]))
+            self.reach = max(self.reach, float(ranges.max()))
+
+    def covers(self, angles: Array, ranges: Array, radii: Array | float = 0.0) -> Array:
+        """Whether it reaches any part of spheres at these places."""
+        if not len(self.angles):
+            return np.zeros(len(ranges), bool)
+        half_angles = np.where(radii < ranges, math.pi / 2 * radii / (ranges + 1e-9), math.tau)
+        low, high = self.angles[:, :, None]
+        within = (np.maximum(low - angles, angles - high) < half_angles + COARSE_CELL).all(axis=0)
+        return np.asarray(within & (ranges - radii < self.reach + 2 * BOX_MARGIN))
 
 
 class Visibility:
-    def __init__(self, view: View, field: FieldOfView) -> None:
-        self._view, self._field = view, field
-        self._nearest = np.full(_IMAGE, np.inf)  # a depth image in all directions
+    """Data in a fixed frame has no lines of sight. There, all but the sightings is HIDDEN."""
+
+    def __init__(self, view: View, field_of_view: FieldOfView) -> None:
+        self.view, self._field = view, field_of_view
+        self.image: RangeImage | None = None
+        self.present: frozenset[str] = frozenset()  # the ids that its sightings were matched to
+        bodies = [seen.body for seen in view.sightings]
+        self._measured = {i: body for i, body in enumerate(bodies) if body.points is not None}
+        self._boxes = {i: body.box for i, body in enumerate(bodies) if body.points is None}
         if view.sensor is None:
             return
-        solids = [_dense(seen.body.cloud) for seen in view.sightings if seen.body.points is None]
-        points = np.concatenate([view.points, *solids, *(s.body.probes for s in view.sightings)])
-        cells, ranges = self._polar(points)
-        np.minimum.at(self._nearest, cells, ranges)
-        field.cells |= np.isfinite(self._nearest)
-        field.reach = max(field.reach, float(ranges.max(initial=0)))
-        self._nearest = ndimage.minimum_filter(self._nearest, 3, mode="wrap")
+        clouds = [_solid(body) for body in bodies]
+        points = np.concatenate([view.points, *clouds])
+        owners = np.repeat(np.arange(BACKGROUND, len(clouds)), [*map(len, [view.points, *clouds])])
+        pose = field_of_view.forward_pose(view.sensor, points)
+        angles, ranges = polar(points, pose)
+        field_of_view.widen(angles, ranges)
+        self.image = RangeImage.of(pose, angles, ranges, owners)
 
-    def _polar(self, points: Array) -> tuple[tuple[Array, Array], Array]:
-        sensor = self._view.sensor
-        assert sensor is not None
-        # Angles are taken about whichever of the sensor's axes points most nearly up or down, and
-        # from one that points ahead, so optical frames work too.
-        up = int(np.abs(sensor[2, :3]).argmax())
-        local = (points[:, :3] - sensor[:3, 3]) @ sensor[:3, [(up + 1) % 3, (up + 2) % 3, up]]
-        ranges = np.linalg.norm(local, axis=1) + 1e-9
-        angles = np.arctan2(local[:, 1], local[:, 0]) + math.pi, np.arccos(local[:, 2] / ranges)
-        return ((angles[0] / _CELL).astype(int), (angles[1] / _CELL).astype(int)), ranges
+    def at(self, points: Array) -> Array:
+        """For each of N x 3 places, the number of its sighting or one of range_image's codes."""
+        if self.image is None:
+            shown = np.full(len(points), HIDDEN)
+            rows = np.arange(len(points))
+        else:
+            shown = self.image.at(points)
+            unlit = np.flatnonzero(shown == NO_RETURN)
+            outside = unlit[~self._field.covers(*polar(points[unlit], self.image.pose))]
+            shown[outside] = HIDDEN
+            # The image's cells are coarse at an object's edge, and poses are a little off.
+            in_view = np.ones(len(points), bool)
+            in_view[outside] = False
+            rows = np.flatnonzero(in_view)
+        if self._measured and len(rows):
+            tree, owners, tolerances = self._surfaces
+            distances, nearest = tree.query(points[rows], distance_upper_bound=tolerances.max())
+            touching = distances < tolerances.take(nearest, mode="clip")
+            shown[rows[touching]] = owners[nearest[touching]]
+        for number, box in self._boxes.items():
+            assert box is not None
+            free = rows[shown[rows] < 0]
+            shown[free[box.holds(points[free], BOX_MARGIN)]] = number
+        return shown
 
     @cached_property
-    def _covered(self) -> Array:
-        rows, columns = (
-            ndimage.maximum_filter1d(self._field.cells.any(axis), 3) for axis in (1, 0)
+    def _surfaces(self) -> tuple[KDTree, Array, Array]:
+        """All the sightings' points, with the sighting and the tolerance of each."""
+        bodies = self._measured.values()
+        counts = [len(body.cloud) for body in bodies]
+        points = np.concatenate([body.cloud for body in bodies])
+        return (
+            KDTree(points, 32, compact_nodes=False, balanced_tree=False),
+            np.repeat(list(self._measured), counts),
+            np.repeat([body.tolerance for body in bodies], counts),
         )
-        return rows[:, None] & columns
 
-    def within_reach(self, bounds: Array) -> bool:
-        assert self._view.sensor is not None
-        place = self._view.sensor[:3, 3]
-        return math.dist(place, place.clip(*bounds)) <= self._field.reach
+    def may_show(self, bounds: Array) -> Array:
+        """Which of N x 2 x 3 bounds the view may say anything about."""
+        if self.image is None:
+            return np.ones(len(bounds), bool)
+        radii = np.linalg.norm(bounds[:, 1] - bounds[:, 0], axis=1) / 2 + MAY_SHOW_MARGIN
+        return self._field.covers(*polar(bounds.mean(axis=1), self.image.pose), radii)
 
-    def seen_through(self, points: Array) -> Array:
-        """The sensor sees something else behind each of these places."""
-        cells, ranges = self._polar(points)
-        return np.isfinite(self._nearest[cells]) & (self._nearest[cells] > ranges + _DEPTH_MARGIN)
-
-    def unobstructed(self, points: Array) -> Array:
-        """The sensor looks that way, and shows nothing at or before each place."""
-        cells, ranges = self._polar(points)
-        clear: Array = self._covered[cells] & (self._nearest[cells] > ranges + _DEPTH_MARGIN)
-        return clear & (ranges <= self._field.reach + 0.1)
-
-    def absence(self, track: Track, present: frozenset[str]) -> Absence:
-        return Absence(self, track, self._view, present)
-
-
-def _dense(lattice: Array) -> Array:
-    """A box's 5 x 5 x 5 lattice, fine enough to hide what is behind it."""
-    return ndimage.zoom(lattice.reshape(5, 5, 5, 3), (2.6, 2.6, 2.6, 1), order=1).reshape(-1, 3)
-
-
-@dataclass(frozen=True)
-class Absence:
-    """What one view says against one track."""
-
-    visibility: Visibility
-    track: Track
-    view: View
-    present: frozenset[str]
-
-    def __call__(self, points: Array) -> Array:
-        """Which of the track's places would have been shown, had anything been there."""
-        if self.view.sensor is None:
-            return np.full(len(points), self._same_scene)
-        # An empty direction may hold a wall that the segmenter leaves out, unless the track was
-        # seen from about here before.
-        check = (
-            self.visibility.unobstructed
-            if self._stood(1.0, math.pi)
-            else self.visibility.seen_through
-        )
-        return check(points)
-
-    def doubt(self) -> float:
-        """How far one such view goes towards forgetting a track that it does not show."""
-        if self.view.sensor is None:
-            return 0.0 if not self._same_scene else 1 / 4 if self._is_whole else self._suspicion
-        if not self.visibility.within_reach(self.track.body.bounds):
-            return 0.0
-        probes = self.track.body.probes
-        if self.visibility.seen_through(probes).mean() > 0.6:
-            return 1 / 3
-        return self._suspicion if self(probes).mean() > 0.6 else 0.0
-
-    @property
-    def _suspicion(self) -> float:
-        """A detector may just have missed it. Something seen only once was more likely a ghost."""
-        return max(1 / 8, 1 / (self.track.hits + 2))
-
-    def _stood(self, metres: float, radians: float) -> bool:
-        viewer = self.view.base if self.view.sensor is None else self.view.sensor
-        if viewer is None or self.track.viewer is None:
-            return viewer is self.track.viewer and self.track.last_seen > -math.inf
-        distance, angle = rigid.difference(viewer, self.track.viewer)
-        return distance <= metres and angle <= radians
+    def is_occupied(self, box: Box) -> bool:
+        """Whether depth shows anything in a box. Most of a table's box is empty even so."""
+        points = self.view.points
+        floor = box.center[2] + (FLOOR_CLEARANCE - 0.5) * box.size[2]
+        near = np.abs(points[:, 0] - box.center[0]) < math.hypot(*box.size[:2]) / 2
+        inside = box.holds(points[near & (points[:, 2] > floor)], 0.0)
+        return bool(inside.sum() >= LEAST_DEPTH_POINTS)
 
     @cached_property
-    def _same_scene(self) -> bool:
-        """Data in a fixed frame has no lines of sight. Does it cover what it covered before?"""
-        company = self.track.company - {self.track.id}
-        if len(company & self.present) < 0.7 * len(company):
-            return False
-        return self._stood(0.1, 0.1) or (bool(company) and self._is_whole)
-
-    @cached_property
-    def _is_whole(self) -> bool:
+    def is_whole_scene(self) -> bool:
         """No camera sees so many sides of the robot at once: this publisher sends whole scenes."""
-        if self.view.base is None or not self.view.sightings:
-            return len(self.view.sightings) >= 3
-        offsets = (
-            np.array([seen.body.bounds[0] + seen.body.bounds[1] for seen in self.view.sightings])
-            / 2
-            - self.view.base[:3, 3]
-        )
+        view = self.view
+        if view.sensor is not None:
+            return False
+        if view.base is None or not view.sightings:
+            return len(view.sightings) >= 3
+        offsets = np.array([seen.body.center for seen in view.sightings]) - view.base[:3, 3]
         bearings = np.sort(np.arctan2(offsets[:, 1], offsets[:, 0]))
-        return bool(np.diff(bearings, append=bearings[0] + math.tau).max() < math.radians(210))
+        widest_gap = np.diff(bearings, append=bearings[0] + math.tau).max()
+        return bool(math.tau - widest_gap > WIDEST_CAMERA)
+
+    def at_each(self, clouds: Sequence[Array]) -> list[Array]:
+        """`at` for many clouds, in one pass."""
+        if not clouds:
+            return []
+        ends = np.cumsum([len(cloud) for cloud in clouds])
+        return np.split(self.at(np.concatenate(clouds)), ends[:-1])
+
+
+def _solid(body: Body) -> Array:
+    """Its points, or a box's 5 x 5 x 5 lattice made fine enough to hide what is behind it."""
+    if body.points is not None:
+        return body.cloud
+    lattice = body.cloud.reshape(5, 5, 5, 3)
+    return np.asarray(ndimage.zoom(lattice, (2.6, 2.6, 2.6, 1), order=1).reshape(-1, 3))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -14,6 +15,7 @@ from languagerefer_ros.files.scene_files import load_scene
 from languagerefer_ros.labeling.incremental import IncrementalLabeler
 from languagerefer_ros.labeling.labeler import Labeler
 from languagerefer_ros.memory.box_matching import sightings
+from languagerefer_ros.memory.loop_closure import is_in_doubt
 from languagerefer_ros.memory.map_check import MapCheck
 from languagerefer_ros.memory.scene_memory import SceneMemory, is_passer_by
 from languagerefer_ros.memory.sighting import View
@@ -24,12 +26,21 @@ from languagerefer_ros.messages.maps import LatestMap
 from languagerefer_ros.messages.transforms import TransformBuffer, TransformError
 from languagerefer_ros.parameters import LabelerParameters
 from languagerefer_ros.pipeline.pairing import MOST_WAITING, Frame, Pairing
+from languagerefer_ros.pipeline.plausibility import refuse_implausible
 from languagerefer_ros.pipeline.progress import NO_INPUT, NO_OBJECTS, READY, WORKING, Progress
 from languagerefer_ros.scene import rigid
 from languagerefer_ros.scene.geometry import Array, evenly
+from languagerefer_ros.scene.lessons import Lesson
 from languagerefer_ros.scene.objects import Scene, SceneObject
+from languagerefer_ros.scene.places import Room, Spot
 
 DEPTH_POINTS = 20_000
+BACKGROUND_SHARE = 0.05  # of a cloud's points; with so many in no object, it shows all surfaces
+IDLE = 1.5  # seconds without a view, after which the labeler catches up with every change
+MAP_HAS_JUMPED = (
+    "The map has jumped, as when a loop is closed. I ask before driving to an object that I have"
+    " not seen since."
+)
 MAP_HAS_CHANGED = (
     "The map has probably changed: many remembered objects in view were missing. I ask before"
     " driving to one that I have not seen since. Check the localisation, or call clear_scene."
@@ -47,6 +58,8 @@ class Perception:
         self._floor_z: float | None = None
         self._problems: list[str] = []
         self._seen_any = False
+        self._last_view = -math.inf  # when it was taken in
+        self._places = Scene([])  # the rooms and spots that a person has named
         self._map_check = MapCheck()
         self.memory = SceneMemory(parameters.max_objects)
         self.map = LatestMap(parameters.map_frame)
@@ -60,7 +73,8 @@ class Perception:
         if problems := " ".join(filter(None, [*self._problems, self._pairing.problem()])):
             return Progress.problem(problems)
         if any(item.unconfirmed for item in self.scene.objects):
-            return Progress.problem(MAP_HAS_CHANGED)
+            has_jumped = any(map(is_in_doubt, self.memory.tracks.values()))
+            return Progress.problem(MAP_HAS_JUMPED if has_jumped else MAP_HAS_CHANGED)
         if self.scene.objects:
             return READY
         if self._frames or self._pairing.waiting:
@@ -77,16 +91,17 @@ class Perception:
 
     def scene_to_store(self) -> Scene:
         """With the user's own objects exactly as the user gave them, and without passers-by."""
-        objects = [self.memory.tracks[item.id].pinned or item for item in self.scene.objects]
+        tracks = self.memory.tracks
+        objects = [tracks[item.id].pinned or item for item in self.scene.objects]
         lasting = [item for item in objects if not is_passer_by(item)]
-        return replace(self.scene, objects=self._map_check.marked(lasting))
+        return replace(self.scene, objects=self._marked(lasting))
 
     def reset(self, scene: Scene) -> None:
         """Replace all that is remembered."""
         self.memory.reset(scene.objects)
         self._map_check = MapCheck([item for item in scene.objects if not is_passer_by(item)])
         self._floor_z = scene.floor_z
-        self._update()
+        self.set_places(scene.rooms, scene.spots)
 
     def edit(self, objects: Sequence[SceneObject], removed: Iterable[str]) -> None:
         """Take the objects that a person has added or changed, and drop those removed."""
@@ -94,6 +109,21 @@ class Perception:
         for item in objects:
             if not item.unconfirmed:
                 self._map_check.release(item.id)
+        self._update()
+
+    def set_places(self, rooms: Sequence[Room], spots: Sequence[Spot]) -> None:
+        self._places = Scene([], rooms=rooms, spots=spots)
+        self._update()
+
+    def learn(self, lesson: Lesson) -> None:
+        taught = lesson.applied_to(self.scene)
+        self.set_places(taught.rooms, taught.spots)
+        self.edit(lesson.objects, ())
+
+    def add_found(self, objects: Sequence[SceneObject]) -> None:
+        """Believe boxes that were voted on elsewhere. A known object takes their labels."""
+        for item in objects:
+            self.memory.add_found(item)
         self._update()
 
     def step(self, now: float) -> None:
@@ -128,14 +158,35 @@ class Perception:
             if view.base is not None:
                 self._floor_z = round(float(view.base[2, 3]), 2)
         if views:
+            self._last_view = now
             self._update()
+        elif now - self._last_view >= IDLE and (self._follow_map() or self._labeler.is_behind):
+            self._update(catch_up=True)
 
-    def _update(self) -> None:
+    def _follow_map(self) -> bool:
+        """Whether the map has shifted. It may do so while the detector is silent."""
+        base, odometry = self._pose(self._parameters.base_frame, None), self._odometry(None)
+        return (
+            base is not None
+            and odometry is not None
+            and self.memory.follow_odometry(odometry, base)
+        )
+
+    def _marked(self, objects: Sequence[SceneObject]) -> list[SceneObject]:
+        """The objects, `unconfirmed` where their place is in doubt."""
+        displaced = {track.id for track in self.memory.tracks.values() if is_in_doubt(track)}
+        return [
+            replace(item, unconfirmed=True) if item.id in displaced else item
+            for item in self._map_check.marked(objects)
+        ]
+
+    def _update(self, *, catch_up: bool = False) -> None:
         grid = None
         with contextlib.suppress(InputError):  # the navigator reports a bad map
             grid = self.map.get(self._transforms)
-        objects = self._labeler.label(list(self.memory.tracks.values()), self._floor_z, grid)
-        scene = Scene(self._map_check.marked(objects), floor_z=self._floor_z)
+        tracks = list(self.memory.tracks.values())
+        objects = self._labeler.label(tracks, self._floor_z, grid, catch_up=catch_up)
+        scene = replace(self._places, objects=self._marked(objects), floor_z=self._floor_z)
         self.scene = self.scene if scene == self.scene else scene
 
     def _view(self, frame: Frame) -> tuple[View, list[str]]:
@@ -155,19 +206,29 @@ class Perception:
         found, more = sightings(cloud, cloud_to_map, detections, boxes_to_map)
         stamp, name = seconds(frame.header.stamp), frame_name(frame.header.frame_id)
         above_base = self._transforms.ancestry(parameters.base_frame)
-        view = View(stamp, found, base=self._pose(parameters.base_frame, stamp))
-        if parameters.map_frame in above_base[2:]:
-            odometry = above_base[above_base.index(parameters.map_frame) - 1]
-            view = replace(view, odometry=self._pose(odometry, stamp))
+        base = self._pose(parameters.base_frame, stamp)
+        view = View(stamp, found, base=base, odometry=self._odometry(stamp))
         if name not in above_base and name not in self._transforms.ancestry(parameters.map_frame):
             view = replace(
                 view, sensor=boxes_to_map if cloud is None else cloud_to_map, sensor_name=name
             )
-        if cloud is not None:
-            view = replace(
-                view, points=rigid.apply(cloud_to_map, evenly(cloud.points, DEPTH_POINTS)[:, :3])
+        refuse_implausible(
+            cloud, cloud_to_map, detections, boxes_to_map, base=view.base, sensor=view.sensor
+        )
+        if cloud is not None and len(cloud.points):
+            points = rigid.apply(cloud_to_map, evenly(cloud.points, DEPTH_POINTS)[:, :3])
+            has_background = cloud.instances is None or bool(
+                np.mean(cloud.instances == 0) >= BACKGROUND_SHARE
             )
+            view = replace(view, points=points, has_background=has_background)
         return view, problems + more
+
+    def _odometry(self, stamp: float | None) -> Array | None:
+        """The pose of the frame between the map and the robot, where there is one."""
+        above_base = self._transforms.ancestry(self._parameters.base_frame)
+        if self._parameters.map_frame not in above_base[2:]:
+            return None
+        return self._pose(above_base[above_base.index(self._parameters.map_frame) - 1], stamp)
 
     def _to_map(self, message: Any | None, what: str) -> Array:
         if message is None:
@@ -175,7 +236,7 @@ class Perception:
         stamp, frame = stamp_and_frame(message, what)
         return self._transforms.lookup(self._parameters.map_frame, frame, stamp)
 
-    def _pose(self, frame: str, stamp: float) -> Array | None:
+    def _pose(self, frame: str, stamp: float | None) -> Array | None:
         """For hints only, so the latest pose will do, and so will none."""
         for time in (stamp, None):
             with contextlib.suppress(TransformError):

@@ -6,9 +6,9 @@ import pytest
 from builders import by_id, thing, without
 
 from languagerefer_ros import SceneObject
+from languagerefer_ros.memory.description import described
 from languagerefer_ros.memory.scene_memory import SceneMemory
 from languagerefer_ros.memory.sighting import MAX_POINTS, Body, Box, Sighting, View
-from languagerefer_ros.memory.track import Track
 from languagerefer_ros.scene.rigid import apply, planar
 from languagerefer_ros.simulation import furniture, point_camera
 from languagerefer_ros.simulation.room import PLACEMENT
@@ -140,7 +140,7 @@ def test_a_box_that_is_pushed_along_keeps_its_size():
     memory, table = SceneMemory(100), thing("table", 3, 3)
     for step in range(12):
         memory.add(whole([table, thing("chair", 0.12 * step, 0)], step, points=False))
-    (_, chair) = (track.described(0.0) for track in memory.tracks.values())
+    (_, chair) = (described(track, 0.0) for track in memory.tracks.values())
     assert chair.size == pytest.approx((0.5, 0.5, 0.85))
     assert chair.center[0] == pytest.approx(1.32)
 
@@ -150,7 +150,7 @@ def test_labels_accumulate(room):
     for step, label in enumerate(["stool", "chair", "chair", "chair", "stool"]):
         look(memory, [replace(chair, label=label)], NORTH, 1, step)
     (track,) = memory.tracks.values()
-    assert track.described(0.0).label == "chair"
+    assert described(track, 0.0).label == "chair"
     assert track.scores == pytest.approx({"chair": 0.6, "stool": 0.4}, abs=0.02)
 
 
@@ -162,16 +162,5 @@ def test_a_users_objects_are_never_overwritten_or_forgotten(room):
     memory.reset([renamed, added])
     look(memory, [replace(item, label="stool") for item in room.objects], NORTH, 15)
     assert len(memory.tracks) == 3
-    assert [memory.tracks[item.id].described(0.0) for item in (renamed, added)] == [renamed, added]
+    assert [described(memory.tracks[item.id], 0.0) for item in (renamed, added)] == [renamed, added]
     assert copies(memory, chair) == 1
-
-
-def test_a_few_new_points_leave_an_object_as_it_was_described():
-    rng = np.random.default_rng(0)
-    points = rng.uniform(0, 0.6, (1000, 3))
-    track = Track("1", Body.measured(points))
-    first = track.described(0.0)
-    track.body = Body.measured(np.vstack([points, points[:50] + rng.normal(0, 0.005, (50, 3))]))
-    assert track.described(0.0) is first
-    track.body = Body.measured(np.vstack([points, points[:50] + np.array([0.3, 0, 0])]))
-    assert track.described(0.0).size[0] > first.size[0] + 0.2

@@ -1,0 +1,34 @@
+"""The weights and thresholds by which evidence is judged. Chosen on `benchmarks/real_frames.py`."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class MemoryConfig:
+    # Association.
+    least_match: float = 0.3  # IoU of a sighting and a track, over what both have had in view
+    unseen_weight: float = 0.1  # of a part that only one of them has had in view, in that IoU
+    label_weight: float = 0.4  # the share of a match that rests on the labels' cosine
+    least_likeness: float = 0.35  # of their boxes, where surfaces cannot be compared
+
+    # Shape.
+    least_point_share: float = 0.4  # of the views that showed a point, with it in the mask
+    least_part: float = 0.25  # of the largest connected part; smaller ones are strays
+
+    # Merging.
+    covered_share: float = 0.5  # of a track's visible part, in the mask that is said to cover it
+    same_label: float = 0.5  # the cosine from which two tracks' labels agree
+    same_shape: float = 0.5  # the IoU with one mask from which two tracks are one, however named
+
+    # Existence.
+    sure_score: float = 0.8  # from which one detection is enough
+    least_support: float = 0.8  # detection rate x relative score x log(1 + detections)
+    least_detections: int = 2
+    least_detection_rate: float = 0.3
+    retention: float = 0.8  # of those thresholds, down to which a published object stays
+    window: float = 15.0  # views, after which one counts 1/e as much
+    partly_visible: float = 0.3  # of an object, from which a view without it is a miss
+    fully_visible: float = 0.6
+
+
+CONFIG = MemoryConfig()

@@ -1,0 +1,38 @@
+"""Which tracks are one object, by the consensus of the views that show them together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from languagerefer_ros.memory.association import Association, label_cosine, nearby
+from languagerefer_ros.memory.config import CONFIG
+from languagerefer_ros.memory.track import Track
+
+NEIGHBOUR = 0.3  # metres between two objects that a mask might run together
+MOST_SEPARATIONS = 12  # so that two tracks can still turn out to be one
+
+
+def duplicates(
+    seen: Sequence[Track], tracks: Sequence[Track], association: Association
+) -> Iterator[tuple[Track, Track]]:
+    """Two ends of a sofa, first seen apart, are one once more views show them as one than as two.
+
+    `seen` holds the track of each sighting, and `tracks` those that `association` compared.
+    """
+    bodies = [track.body for track in seen]
+    for i, j in nearby(bodies, bodies, NEIGHBOUR):
+        separations = seen[i].separations
+        separations[seen[j].id] = min(separations[seen[j].id] + 1, MOST_SEPARATIONS)
+    present = set(seen)
+    for i, j in np.argwhere(association.cover >= CONFIG.covered_share).tolist():
+        whole, part = seen[i], tracks[j]
+        if part in present:
+            continue
+        has_same_label = label_cosine(whole.votes, part.votes) >= CONFIG.same_label
+        if has_same_label or association.overlap[i, j] >= CONFIG.same_shape:
+            part.separations[whole.id] -= 1
+            whole.separations[part.id] -= 1
+            if part.separations[whole.id] < 0:
+                yield whole, part
