@@ -112,9 +112,12 @@ def _label(class_id: str, class_names: Sequence[str]) -> str | None:
 
 
 def _as_probabilities(scores: dict[str, float]) -> dict[str, float]:
-    """Detectors also leave the score unset, or give percentages."""
+    """Each from 0 to 1. They need not sum to 1: many detectors score each name by itself.
+
+    Detectors also leave the score unset, or give percentages.
+    """
     best = max(scores.values(), default=0.0)
     if best == 0:
         return dict.fromkeys(scores, 1 / max(len(scores), 1))
-    total = max(sum(scores.values()), 100.0 if best > LEAST_PERCENTAGE else 1.0)
-    return {label: score / total for label, score in scores.items() if score > 0}
+    full = max(best, 100.0 if best > LEAST_PERCENTAGE else 1.0)
+    return {label: score / full for label, score in scores.items() if score > 0}

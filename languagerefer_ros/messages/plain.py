@@ -80,6 +80,13 @@ def hypotheses(scores: Mapping[str, float]) -> list[Plain]:
     ]
 
 
+def _scores(item: SceneObject) -> Mapping[str, float]:
+    """A detector's own scores are passed on as they are, since they say how sure it was."""
+    if item.label_scores and not item.named_by_user:
+        return item.label_scores
+    return item.names if item.label else {}
+
+
 def detections(objects: Sequence[SceneObject], header: Any) -> Plain:
     """Their ids and boxes, and labels where they have any."""
     found = [
@@ -92,7 +99,7 @@ def detections(objects: Sequence[SceneObject], header: Any) -> Plain:
                 center=pose(*item.center, item.yaw),
                 size=vector(*item.size),
             ),
-            results=hypotheses(item.names if item.label else {}),
+            results=hypotheses(_scores(item)),
         )
         for item in objects
     ]

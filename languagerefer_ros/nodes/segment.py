@@ -4,24 +4,19 @@ import time
 from functools import partial
 from typing import Any
 
-from sensor_msgs.msg import CameraInfo, Image, PointCloud2
+from sensor_msgs.msg import Image, PointCloud2
 from tf2_msgs.msg import TFMessage
 from vision_msgs.msg import Detection2DArray, Detection3DArray
 
-from languagerefer_ros.messages.compressed import camera_namespace
 from languagerefer_ros.messages.plain import to_ros
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.nodes.base_node import BaseNode
+from languagerefer_ros.nodes.camera_topics import follow_camera
 from languagerefer_ros.parameters import SegmentParameters
-from languagerefer_ros.pipeline.segmentation import INPUTS, Segmentation
+from languagerefer_ros.pipeline.segmentation import Segmentation
 
 PUBLISH_EVERY = 0.05  # seconds
 QUEUE, TF_QUEUE = 10, 100  # messages
-_KINDS = {
-    "camera_info": CameraInfo,
-    "depth_camera_info": CameraInfo,
-    "detections_2d": Detection2DArray,
-}
 
 
 class SegmentNode(BaseNode[SegmentParameters]):
@@ -31,12 +26,9 @@ class SegmentNode(BaseNode[SegmentParameters]):
         self._stage = Segmentation(self.settings, transforms)
         self._clouds = self.create_publisher(PointCloud2, "segmented_cloud", 2)
         self._detections = self.create_publisher(Detection3DArray, "detections", QUEUE)
-        for name in INPUTS:
-            self.follow(_KINDS.get(name, Image), name, partial(self._receive, name), QUEUE)
-        # A driver publishes its depth camera's calibration beside the depth image.
-        beside_depth = f"{camera_namespace(self.resolve_topic_name('depth'))}/camera_info"
-        if beside_depth != self.resolve_topic_name("camera_info"):
-            self.follow(CameraInfo, beside_depth, partial(self._receive, "depth_camera_info"))
+        follow_camera(self, self._receive)
+        for name, kind in (("instances", Image), ("detections_2d", Detection2DArray)):
+            self.follow(kind, name, partial(self._receive, name), QUEUE)
         # A camera's own frames are fixed to each other, so the busy `tf` is not needed.
         self.follow(TFMessage, "tf_static", partial(transforms.add, static=True), TF_QUEUE)
         self.every(PUBLISH_EVERY, self._publish)

@@ -1,5 +1,6 @@
 """Subscriptions that follow their publishers' QoS, so that none fails to match in silence."""
 
+import time
 from collections import deque
 from collections.abc import Callable
 from functools import partial
@@ -13,6 +14,7 @@ from sensor_msgs.msg import CompressedImage, Image
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 _COMPRESSED_TYPE = "sensor_msgs/msg/CompressedImage"
 _RECENT = 10  # messages that are kept, to know one that comes again by another subscription
+_COPY_WAIT = 2.0  # seconds; an equal message that comes later has been sent again
 
 
 class _Offer(NamedTuple):
@@ -64,7 +66,7 @@ class Follower:
         self._node, self._kind, self._callback = node, kind, callback
         self._topic, self._depth, self._events = topic, depth, events
         self._subscriptions: dict[tuple[type, str, _Offer], Any] = {}
-        self._recent: deque[tuple[Any, set[_Offer]]] = deque(maxlen=min(depth, _RECENT))
+        self._recent: deque[tuple[Any, float, set[_Offer]]] = deque(maxlen=min(depth, _RECENT))
         self.follow()
 
     def follow(self) -> None:
@@ -107,9 +109,10 @@ class Follower:
 
     def _deliver_once(self, offer: _Offer, message: Any) -> None:
         """A publisher may match several subscriptions, and a new latched one gets old messages."""
-        for earlier, came_by in self._recent:
-            if offer not in came_by and earlier == message:
+        now = time.monotonic()
+        for earlier, arrived, came_by in self._recent:
+            if offer not in came_by and now - arrived < _COPY_WAIT and earlier == message:
                 came_by.add(offer)
                 return
-        self._recent.append((message, {offer}))
+        self._recent.append((message, now, {offer}))
         self._callback(message)

@@ -20,7 +20,7 @@ class Registration:
     @classmethod
     def aligned(cls, xyz: Array, picture_shape: tuple[int, ...], stride: int) -> Registration:
         """For every `stride`th pixel of depth that the driver has aligned to the picture."""
-        rows, columns = np.indices(xyz.shape[:2], sparse=True)
+        rows, columns = np.ogrid[: xyz.shape[0], : xyz.shape[1]]
         return cls(xyz, picture_shape, (rows * stride, columns * stride))
 
     @classmethod

@@ -36,6 +36,15 @@ def test_a_rug_is_not_in_pixels(position):
     assert (rug.size.tolist(), problems) == ([3, 2, 0.01], [])
 
 
+@pytest.mark.parametrize("unit", [1, 100])
+def test_scores_keep_how_sure_the_detector_was(unit):
+    scores = {"table": 0.6, "desk": 0.5, "shelf": 0.25}
+    message = detections_message([thing("table", 0, 0, label_scores=scores)], header())
+    for result in message.detections[0].results:
+        result.hypothesis.score *= unit
+    assert read_detections(message, ())[0][0].scores == pytest.approx(scores)
+
+
 def test_a_box_of_next_to_no_size_costs_only_itself():
     message = detections_message([thing("chair", 0, 0), thing("bed", 3, 0)], header())
     size = message.detections[0].bbox.size

@@ -123,6 +123,14 @@ def test_empty_clouds_millimetres_and_other_clocks_are_named(system, room):
     assert not system.labels()
 
 
+@pytest.mark.parametrize(("bottom", "cause"), [(-3.0, "under the floor"), (4.0, "above the floor")])
+def test_objects_far_from_the_floor_give_no_goal(system, bottom, cause):
+    system.send("detections", detections_message([thing("bed", 3, 0, bottom=bottom)], header(0)))
+    system.await_status(cause)
+    system.pause(0.3)
+    refused(system, "go to the bed", "no_scene", cause)
+
+
 def test_bad_boxes_cost_only_themselves(system):
     objects = [
         thing(name, 3 * x, 0) for x, name in enumerate(["chair", "table", "bed", "lamp", "piano"])
