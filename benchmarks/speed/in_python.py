@@ -54,7 +54,7 @@ def by_objects() -> None:
         )
         grounder.ground(*first)
         timed(f"{name}, later ones", (partial(grounder.ground, *case) for case in rest))
-        timed(f"{name}, `ask`", (partial(ask, s, "what is behind you") for s, _ in rest))
+        timed(f"{name}, `ask`", (partial(ask, s, "what is behind you", grounder) for s, _ in rest))
 
 
 def dense_cloud(scene: Scene, points: int, rng: np.random.Generator, header: object) -> plain.Plain:

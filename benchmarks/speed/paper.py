@@ -13,7 +13,6 @@ from benchmarks.speed import inputs
 from benchmarks.speed.timing import timed
 from languagerefer_ros import Grounder, Scene
 from languagerefer_ros.grounding.paper import PaperModel
-from languagerefer_ros.grounding.text import TextEncoder
 from languagerefer_ros.networks.weights import choose_device
 from languagerefer_ros.training.reference.paper import untrained
 
@@ -85,6 +84,6 @@ def ground_time() -> float:
     model = PaperModel(
         network.eval().to(device), Tokenizer.from_file(str(folder / "tokenizer.json"))
     )
-    grounder = Grounder(TextEncoder(), model, 0.0)
+    grounder = Grounder(Grounder.load().reader, model, 0.0)
     cases = [case for visit in inputs.visits() for case in visit[1:]]
     return timed("the paper: a sentence", (partial(grounder.ground, *case) for case in cases))

@@ -2,17 +2,16 @@
 
 import json
 from argparse import Namespace
-from functools import cache
 
 from languagerefer_ros.cli.sources import Source, load_grounder
 from languagerefer_ros.dialogue.answers import Finding, ask
 
 
 def run(args: Namespace) -> None:
-    source, grounder = Source(args), cache(lambda: load_grounder(args))
+    source, grounder = Source(args), load_grounder(args)
 
     def finding(text: str) -> Finding:
-        return ask(source.scene, text, lambda scene, phrase: grounder().ground(scene, phrase))
+        return ask(source.scene, text, grounder)
 
     for text in args.text:
         found = finding(text)

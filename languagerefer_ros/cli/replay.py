@@ -50,8 +50,8 @@ def _replay(args: Namespace, bag: Bag) -> int:
     has_commands = "command" in bag.inputs.values()
     is_new = args.update and not args.expect.exists()
     listed = read_expectations(args.expect) if args.expect and not is_new else []
-    expectations = listed + _added(args, bag, listed) if args.expect else []
-    if not (expectations if args.expect else has_commands or args.say):
+    added = _added(args, bag, listed) if args.expect else []
+    if not (listed or added if args.expect else has_commands or args.say):
         raise InputError(NO_COMMAND)
     if not (bag.shows_objects or values.get("labeler_node", {}).get("scene_file")):
         raise InputError(f"{NO_SENSOR} Or give the objects as scene_file, in --params-file.")
@@ -62,6 +62,7 @@ def _replay(args: Namespace, bag: Bag) -> int:
     )
     results, code = list[Result](), 0
     if args.expect:
+        expectations = listed + from_commands(player, added)
         checks = checked(player, records_of(bag), expectations, bag.commands())
         if args.update:
             checks = [replace(c, expectation=c.expectation.updated(c.result)) for c in checks]
@@ -78,13 +79,13 @@ def _replay(args: Namespace, bag: Bag) -> int:
     return code
 
 
-def _added(args: Namespace, bag: Bag, listed: Sequence[Expectation]) -> list[Expectation]:
+def _added(args: Namespace, bag: Bag, listed: Sequence[Expectation]) -> list[str]:
     """The commands that --update adds to the file."""
     if args.say and not args.update:
         raise InputError(
             "--say has nothing to be checked against. Add it to the file with --update."
         )
-    return from_commands(args.say if listed else [*bag.commands(), *args.say])
+    return args.say if listed else [*bag.commands(), *args.say]
 
 
 def _judge(args: Namespace, checks: Sequence[Check], album: Album) -> int:

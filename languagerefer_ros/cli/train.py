@@ -23,7 +23,7 @@ RECIPES: dict[str, tuple[Callable[[Run], None], int]] = {
     "fusion": (train_fusion, 0),
     "guesses": (train_guesses, 1500),
     "reference": (train_reference, 13200),
-    "reader": (train_reader, 2500),
+    "reader": (train_reader, 2000),
 }
 GROUPS = {"labeler": ("shape", "context", "context_2", "fusion"), "all": tuple(RECIPES)}
 FINE_TUNING_STEPS, FINE_TUNING_RATE = 300, 0.1

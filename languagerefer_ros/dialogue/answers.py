@@ -4,23 +4,35 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from languagerefer_ros.grounding.answer import Answer, Candidate, Status
+from languagerefer_ros.language.intent import Mention, Party, Query, QueryKind
+from languagerefer_ros.language.mentions import without_article
 from languagerefer_ros.language.names import SYNONYMS, covers, plural
-from languagerefer_ros.language.questions import Question, Task, read_question
+from languagerefer_ros.language.spelling import respelled
 from languagerefer_ros.scene.directions import DIRECTIONS, compass, direction_of
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, Pose2D, Scene, SceneObject
+
+if TYPE_CHECKING:
+    from languagerefer_ros.grounding.grounder import Grounder
 
 CANNOT_TELL = "I can't tell"
 OTHER_KIND = f"{CANNOT_TELL}. I can say what is there, where, how many, and which way it faces."
 MOST_NAMED = 4
 _FACES = {"me": "I face", "you": "You face"}
-
-Ground = Callable[[Scene, str], Answer]
+_GRID3D_KINDS = (
+    QueryKind.EXISTENCE,
+    QueryKind.ORIENTATION,
+    QueryKind.LINK,
+    QueryKind.RELATION,
+    QueryKind.COUNTING,
+    QueryKind.TRIPLE,
+)
 
 
 @dataclass(frozen=True)
@@ -28,65 +40,81 @@ class Finding:
     value: str  # as GRiD-3D words it: yes, no, a number, a name or a direction; empty if unknown
     message: str
     objects: Sequence[SceneObject] = ()
+    unseen: tuple[str, ...] = ()  # names in the question that no object has
 
     @property
     def answer(self) -> Answer:
         candidates = tuple(Candidate(item, max(item.names.values())) for item in self.objects)
-        return Answer(Status.ANSWERED, self.message, candidates)
+        return Answer(Status.ANSWERED, self.message, candidates, unseen=self.unseen)
 
 
 class _UnknownError(Exception):
     """Why the question cannot be answered."""
 
 
-def ask(scene: Scene, text: str, ground: Ground | None = None) -> Finding:
-    """`ground` resolves whatever is more than a name, such as "the chair by the window"."""
-    question = read_question(text)
-    if question is None:
+def ask(scene: Scene, text: str, grounder: Grounder) -> Finding:
+    intent = grounder.read(text)
+    return (
+        look_up(scene, intent, grounder) if isinstance(intent, Query) else Finding("", OTHER_KIND)
+    )
+
+
+def look_up(scene: Scene, question: Query, grounder: Grounder) -> Finding:
+    """The grounder resolves whatever is more than a name, such as "the chair by the window"."""
+    if question.kind not in _GRID3D_KINDS:
         return Finding("", OTHER_KIND)
     if not any(item.label for item in scene.objects):
         return Finding("", f"{CANNOT_TELL}: I have not seen any objects yet.")
+    if question.room or (isinstance(question.anchor, Mention) and question.anchor.room):
+        return Finding("", f"{CANNOT_TELL}: I do not know which room is which.")
+    asked = _Asked(scene, question, grounder)
     try:
-        return _Asked(scene, question, ground).finding()
+        finding = asked.finding()
     except _UnknownError as cause:
-        return Finding("", f"{CANNOT_TELL}: {cause}.")
+        finding = Finding("", f"{CANNOT_TELL}: {cause}.")
+    return replace(finding, unseen=tuple(asked.unseen))
 
 
 @dataclass(frozen=True)
 class _Asked:
     scene: Scene
-    question: Question
-    ground: Ground | None
+    question: Query
+    grounder: Grounder
+    unseen: list[str] = field(default_factory=list)  # filled as names are looked for
 
     def finding(self) -> Finding:
-        task, thing = self.question.task, self.question.thing
-        if task is Task.ORIENTATION:
+        kind, thing = self.question.kind, self.question.thing
+        if kind is QueryKind.ORIENTATION:
             pose, name, _ = self._anchor()
             way = compass(pose.yaw)
             return Finding(way, f"{_FACES.get(name, f'{name.capitalize()} faces')} {way}.")
-        things = [self._one(thing)] if self.question.definite else self._all(thing)
+        is_definite = kind is QueryKind.RELATION or bool(
+            kind is QueryKind.TRIPLE and thing and thing.description.startswith("the ")
+        )
+        things = [self._one(thing)] if thing and is_definite else self._all(thing)
         if not self.question.anchor:
             return self._found(things, "")
         pose, name, own = self._anchor()
         things = [item for item in things if item is not own]
         things.sort(key=lambda item: math.dist(item.center[:2], (pose.x, pose.y)))
         ways = [direction_of(np.subtract(o.center[:2], (pose.x, pose.y)), pose.yaw) for o in things]
-        if self.question.definite and not things:
+        if is_definite and not things:
             raise _UnknownError("those are one and the same")
-        if task is Task.RELATION:
+        if kind is QueryKind.RELATION:
             return Finding(ways[0], f"The {things[0].name} is {_place(ways[0], name)}.", things)
         wanted = self.question.direction
         there = [item for item, way in zip(things, ways, strict=True) if way == wanted]
         found = self._found(there, f" {_place(wanted, name)}")
         for item, way in zip(things, ways, strict=True):
             beside = (DIRECTIONS.index(way) - DIRECTIONS.index(wanted)) % 8 in (1, 7)
-            if not there and (beside or self.question.definite):
-                hint = f"The {item.name} is" if self.question.definite else f"One {item.name} is"
+            if not there and (beside or is_definite):
+                hint = f"The {item.name} is" if is_definite else f"One {item.name} is"
                 return Finding(found.value, f"{found.message} {hint} {_place(way, name)}.")
         return found
 
     def _found(self, things: Sequence[SceneObject], where: str) -> Finding:
-        task, said = self.question.task, self.question.thing
+        kind, thing = self.question.kind, self.question.thing
+        said = without_article(thing.description) if thing else ""
         counts = Counter(item.name for item in things).most_common(MOST_NAMED)
         listed = [f"{n} {plural(name)}" if n > 1 else f"one {name}" for name, n in counts]
         if others := len(things) - sum(n for _, n in counts):
@@ -95,28 +123,29 @@ class _Asked:
             f"no {said}" if said else "nothing"
         )
         message = f"I have seen {seen}{where}."
-        if task is Task.COUNTING:
+        if kind is QueryKind.COUNTING:
             return Finding(str(len(things)), message, things)
-        if task is Task.LINK:
+        if kind is QueryKind.LINK:
             return Finding(things[0].name if things else "nothing", message, things)
         value = "yes" if things else "no"
         return Finding(value, f"{value.capitalize()}. {message}", things)
 
     def _anchor(self) -> tuple[Pose2D, str, SceneObject | None]:
         """Its place and front, and what the robot calls it."""
-        said = self.question.anchor
-        if said in ("you", "me"):
-            pose, name = (self.scene.robot, "me") if said == "you" else (self.scene.speaker, "you")
+        anchor = self.question.anchor
+        if not isinstance(anchor, Mention):
+            is_robot = anchor is Party.ROBOT
+            pose, name = (self.scene.robot, "me") if is_robot else (self.scene.speaker, "you")
             if pose is None:
-                raise _UnknownError(f"I do not know where {'I am' if said == 'you' else 'you are'}")
+                raise _UnknownError(f"I do not know where {'I am' if is_robot else 'you are'}")
             return pose, name, None
-        item = self._one(said)
+        item = self._one(anchor)
         if item.front_yaw is None:
             raise _UnknownError(f"I do not know which way the {item.name} faces")
         return Pose2D(*item.center[:2], item.front_yaw), f"the {item.name}", item
 
-    def _one(self, said: str) -> SceneObject:
-        things = self._all(said)
+    def _one(self, thing: Mention) -> SceneObject:
+        things, said = self._all(thing), without_article(thing.description)
         exact = [item for item in things if item.name == said]
         if not things:
             raise _UnknownError(f"I have not seen any {said}")
@@ -124,22 +153,26 @@ class _Asked:
             raise _UnknownError(f"I do not know which {said} you mean")
         return (exact or things)[0]
 
-    def _all(self, said: str) -> list[SceneObject]:
+    def _all(self, thing: Mention | None) -> list[SceneObject]:
         objects = self.scene.objects
-        if not said:
+        if thing is None:
             return [item for item in objects if item.name not in STRUCTURE_LABELS]
+        meant, is_guess = respelled(thing, {item.name for item in objects})
+        said = without_article((thing if is_guess else meant).description)
         known = {*SYNONYMS, *(n for item in objects for n in (item.name, item.name.split()[-1]))}
         names = [name for name in known if said in (name, plural(name))]
         if names or not any(f" {n} " in f" {said} " or plural(n) in said.split() for n in known):
-            return [item for item in objects if any(covers(name, item.name) for name in names)]
-        return self._described(said)
+            found = [item for item in objects if any(covers(name, item.name) for name in names)]
+            if not found and thing.noun:
+                self.unseen.append(thing.noun)
+            return found
+        return self._described(thing, said)
 
-    def _described(self, said: str) -> list[SceneObject]:
-        if self.ground is None:
-            return []
-        if self.question.task is Task.COUNTING and said == self.question.thing:
+    def _described(self, thing: Mention, said: str) -> list[SceneObject]:
+        if self.question.kind is QueryKind.COUNTING and thing is self.question.thing:
             raise _UnknownError("I count things by their name and direction alone")
-        answer = self.ground(self.scene, f"go to the {said}")
+        answer = self.grounder.find(self.scene, replace(thing, description=f"the {said}"))
+        self.unseen.extend(answer.unseen)
         if answer.target is None and answer.status is not Status.NOT_FOUND:
             raise _UnknownError(f"I am not sure which {said} you mean")
         return [answer.target] if answer.target else []

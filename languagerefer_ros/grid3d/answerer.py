@@ -16,6 +16,7 @@ from languagerefer_ros.dialogue.answers import ask
 from languagerefer_ros.grid3d.data_set import DataSet, Sample
 from languagerefer_ros.grid3d.generator import clouds, true_scene
 from languagerefer_ros.grid3d.kinds import KINDS
+from languagerefer_ros.grounding.grounder import Grounder
 from languagerefer_ros.labeling.fusion import Fusion
 from languagerefer_ros.labeling.labeler import Labeler
 from languagerefer_ros.labeling.pointnet import PointNet2
@@ -50,7 +51,7 @@ def answers(data: DataSet, samples: Sequence[Sample], weights: Path, device: str
     """From each question's text. The objects stand anywhere, so there is no context network."""
     chosen, fusion = choose_device(device), Fusion.of_shape_alone(list(KINDS))
     labeler = Labeler(load_network(PointNet2, "shape", weights).to(chosen), [], fusion.to(chosen))
-    found = []
+    grounder, found = Grounder.load(device), []
     for index, asked in groupby(tqdm(samples, "answering", disable=None), lambda s: s.img_idx):
         objects = [
             SceneObject(str(number), tuple(box.center), tuple(box.size), points=points)
@@ -58,5 +59,5 @@ def answers(data: DataSet, samples: Sequence[Sample], weights: Path, device: str
             for box in [Box.around(points, 0.0)]
         ]
         scene = labeler.label(Scene(objects, floor_z=0.0))
-        found += [ask(scene, " ".join(sample.question)).value for sample in asked]
+        found += [ask(scene, " ".join(sample.question), grounder).value for sample in asked]
     return found

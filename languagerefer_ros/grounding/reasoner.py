@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
@@ -12,34 +11,24 @@ from languagerefer_ros.grounding import graphs
 from languagerefer_ros.grounding.belief import Belief, RoomBelief, across_rooms, with_whole
 from languagerefer_ros.grounding.inputs import Layout, collate
 from languagerefer_ros.grounding.rooms import Building, Room
-from languagerefer_ros.grounding.text import TextEncoder
-from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.grounding.sentences import Sentence, SentenceEncoder
 from languagerefer_ros.scene.objects import Scene
 
 ROOMS_AT_ONCE = 4
 SURELY_HERE = 0.97  # that the robot's own room holds it, past which no other could win
 
 
-class _Sentence(NamedTuple):
-    """The fields of `Sentences`."""
-
-    features: Array
-    words: Array
-    mask: Array
-
-
 class Reasoner:
-    def __init__(self, encoder: TextEncoder, weights: str = "") -> None:
-        self._encoder = encoder
-        self._score, self._read = graphs.scorer(weights, encoder.device), graphs.reader(encoder)
+    def __init__(self, encoder: SentenceEncoder, weights: str = "") -> None:
+        self._encoder, self._score = encoder, graphs.scorer(weights, encoder.text.device)
         self._building: Building | None = None  # the last scene's; it changes no answer
 
     @property
     def engine(self) -> str:
-        return " and ".join(dict.fromkeys([self._read.name, self._score.name]))
+        return " and ".join(dict.fromkeys([self._encoder.engine.name, self._score.name]))
 
     def believe(self, scene: Scene, text: str) -> Belief:
-        building, sentence = self.prepare(scene), self._sentence(text)
+        building, sentence = self.prepare(scene), self._encoder.encode(text)
         own = building.room_at(scene.robot or scene.speaker)
         home = [] if own is None else [building.room(own)]
 
@@ -65,18 +54,12 @@ class Reasoner:
     def prepare(self, scene: Scene) -> Building:
         building = self._building
         if building is None or not building.is_of(scene):
-            building = self._building = Building(scene, self._encoder)
+            building = self._building = Building(scene, self._encoder.text)
         return building
-
-    def _sentence(self, text: str) -> _Sentence:
-        (ids,) = self._encoder.tokenize([text])
-        tokens = self._encoder.padded([ids], self._read.length_for(len(ids)))
-        (features,) = self._read(self._encoder.embeddings[tokens], tokens != 0)
-        return _Sentence(features, self._encoder.words(tokens), tokens != 0)
 
     def _beliefs(
         self,
-        sentence: _Sentence,
+        sentence: Sentence,
         building: Building,
         scene: Scene,
         rooms: Sequence[Room],

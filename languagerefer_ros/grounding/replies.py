@@ -1,7 +1,6 @@
 """What the robot says about an answer. Nothing here changes the answer."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -14,16 +13,6 @@ from languagerefer_ros.scene.objects import STRUCTURE_LABELS, UNKNOWN_LABEL, Sce
 NOT_A_COMMAND = "That does not sound like a place to go."
 NO_SCENE = "I have not seen any objects yet."
 UNLABELLED = "No object has a label. Pass the scene through Labeler first."
-
-_AFTER_A_NOUN = (
-    "the|a|an|by|near|next|beside|on|in|at|to|of|from|with|under|below|above|over|behind|between"
-    "|that|which|is|and|or|not|but|for|closest|nearest|farthest|furthest|close|far|please|now"
-    "|you|i|when|if|there|here|right|left|against|beneath|underneath|facing|standing|sitting"
-)
-_NOUN_PHRASE = re.compile(rf"\b(?:the|an?|my|our)((?: (?!(?:{_AFTER_A_NOUN})\b)[^\W\d_]+)+)")
-_NOT_THINGS = re.compile(
-    r"(one|other|two|thing|room|corner|middle|cent(er|re)|side|end|front|back|top)$"
-)
 
 
 def grounded(target: SceneObject, scene: Scene, by_heading: bool) -> str:
@@ -52,12 +41,6 @@ def ambiguous(candidates: Sequence[Candidate]) -> str:
     if len(likely) > 1:
         return f"Which one do you mean? {_counted(likely).capitalize()} could fit."
     return f"I am not sure that you mean the {likely[0].name}. What is it near?"
-
-
-def things_named(text: str) -> list[str]:
-    """Roughly, the sentence's noun phrases."""
-    phrases = (phrase.strip() for phrase in _NOUN_PHRASE.findall(" ".join(text.lower().split())))
-    return [phrase for phrase in phrases if not _NOT_THINGS.match(phrase.split()[-1])]
 
 
 def not_found(unseen: Sequence[str], similar: Sequence[SceneObject]) -> str:

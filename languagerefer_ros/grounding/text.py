@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -17,6 +16,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from languagerefer_ros.errors import InputError, ModelError
+from languagerefer_ros.language.words import normalized
 from languagerefer_ros.limits import MAX_CHARACTERS, MAX_TOKENS
 from languagerefer_ros.networks.hub import hub_folder
 from languagerefer_ros.networks.layers import padded
@@ -75,14 +75,12 @@ class TextEncoder:
         return [1 + bisect_left(starts, start) for start in word_starts]
 
     def checked(self, text: str) -> str:
-        """A command in plain characters, unless it is empty or too long."""
+        """A command as the models read it, unless it is empty or too long."""
         if len(text) > MAX_CHARACTERS:
             raise InputError(
                 f"The command is too long: the limit is {MAX_CHARACTERS:,} characters."
             )
-        # Word processors and phones curl the apostrophe in "don't".
-        plain = unicodedata.normalize("NFKC", text).replace("\u2019", "'")
-        plain = plain.encode(errors="ignore").decode()
+        plain = normalized(text) or text.strip()  # a lone "?" is not empty
         (tokens,) = self.tokenize([plain])
         if len(tokens) == 2:
             raise InputError("The command is empty.")

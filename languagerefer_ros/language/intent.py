@@ -31,6 +31,7 @@ class AtObject:
     thing: Mention
     side: Side | None = None  # "near" and "by" name none
     distance: float | None = None  # metres from the object
+    is_own_side: bool = False  # "on the sofa's left", and not "left of the sofa"
 
 
 @dataclass(frozen=True)

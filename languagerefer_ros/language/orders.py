@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Sequence
 
 from languagerefer_ros.language import amounts
@@ -34,6 +35,7 @@ _BACKWARD = {"back", "backward", "backwards", "reverse"}
 _FORWARD = {"forward", "forwards", "ahead", "straight", "advance", "up"}
 _PLAIN_VERBS = {"move", "go", "proceed", "drive", "continue", "walk"}  # "move two feet"
 _ANTICLOCKWISE = {"left", "counterclockwise", "anticlockwise", "counter", "anti"}
+_OWN_SIDE = re.compile(r"(\w's|\bits) (own )?(left|right)\b")
 _ABOUT_TURN = {"around", "round", "u", "180", "eighty"}
 
 
@@ -83,7 +85,9 @@ def _destination(part: Sequence[Word]) -> Destination | None:
     if thing := mention(part):
         side = next((_SIDES[tag] for tag in tags if tag in _SIDES), None)
         distance = amounts.metres(amount)
-        return None if amount and distance is None else AtObject(thing, side, distance)
+        if amount and distance is None:
+            return None
+        return AtObject(thing, side, distance, is_own_side=bool(_OWN_SIDE.search(said(part))))
     if Tag.ROOM in tags:
         return InRoom(room_of(part), middle=Tag.MIDDLE in tags)
     return None

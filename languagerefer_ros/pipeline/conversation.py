@@ -8,14 +8,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from languagerefer_ros.dialogue.answers import OTHER_KIND, Finding, ask
-from languagerefer_ros.dialogue.dialogue import Dialogue, withheld
+from languagerefer_ros.dialogue.answers import Finding, ask
+from languagerefer_ros.dialogue.dialogue import Dialogue, respond_once, withheld
 from languagerefer_ros.errors import InputError, ModelError
 from languagerefer_ros.grounding.answer import Answer, Status
-from languagerefer_ros.language.follow_ups import follow_up
-from languagerefer_ros.language.questions import read_question, sounds_like_a_question
 from languagerefer_ros.language.stop_words import is_stop
-from languagerefer_ros.limits import MAX_CHARACTERS
 from languagerefer_ros.messages.basics import frame_name, rigid_motion
 from languagerefer_ros.messages.maps import LatestMap
 from languagerefer_ros.messages.transforms import TransformBuffer
@@ -90,32 +87,20 @@ class Conversation:
 
     def answer(self, utterance: Utterance, grounder: Grounder) -> Answer:
         """The next turn of the dialogue."""
-        text, scene = utterance.text, utterance.placed_in(self.scene)
-        # To an open question, "no" is an answer.
-        if is_stop(text) and not (self.dialogue.asks(utterance.time) and follow_up(text)):
-            self.dialogue.close_question()
-            return Answer(Status.CANCELLED, "Stopping.")
-        if len(text) <= MAX_CHARACTERS and read_question(text):
-            return self._explained(lambda: ask(scene, text, grounder.ground).answer)
-        answer = self._explained(
-            lambda: self.dialogue.respond(grounder, scene, text, utterance.time)
+        scene = utterance.placed_in(self.scene)
+        return self._explained(
+            lambda: self.dialogue.respond(grounder, scene, utterance.text, utterance.time)
         )
-        if answer.status is Status.NOT_A_COMMAND and sounds_like_a_question(text):
-            return replace(answer, message=OTHER_KIND)
-        return answer
 
     def ground(self, utterance: Utterance, grounder: Grounder) -> Answer:
         """A sentence on its own, which leaves the dialogue as it is."""
-        if is_stop(utterance.text):
-            return Answer(Status.CANCELLED, "Stopping.")
-        answer = self._explained(
-            lambda: grounder.ground(utterance.placed_in(self.scene), utterance.text)
-        )
+        scene = utterance.placed_in(self.scene)
+        answer = self._explained(lambda: respond_once(grounder, scene, utterance.text))
         return withheld(answer, HOW_TO_CONFIRM)
 
     def ask(self, utterance: Utterance, grounder: Grounder) -> Finding:
         try:
-            return ask(utterance.placed_in(self.scene), utterance.text, grounder.ground)
+            return ask(utterance.placed_in(self.scene), utterance.text, grounder)
         except Exception as error:
             return Finding("", _failure(error).message)
 

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from languagerefer_ros.language.follow_ups import follow_up
 from languagerefer_ros.language.words import plain_words
 from languagerefer_ros.pipeline.result import Result
 from languagerefer_ros.replay.bag import Record
@@ -107,5 +106,5 @@ def checked(
     ]
 
 
-def from_commands(texts: Iterable[str]) -> list[Expectation]:
-    return [Expectation(text, follow_up=bool(follow_up(text))) for text in texts]
+def from_commands(player: Player, texts: Iterable[str]) -> list[Expectation]:
+    return [Expectation(text, follow_up=player.is_follow_up(text)) for text in texts]

@@ -13,6 +13,7 @@ from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding.answer import Answer
 from languagerefer_ros.grounding.grounder import Grounder
 from languagerefer_ros.labeling.labeler import Labeler
+from languagerefer_ros.language.intent import Reply
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.navigation.drive import Drive, DriveStatus, Halt, Report
 from languagerefer_ros.navigation.search import Search
@@ -149,6 +150,13 @@ class Player:
             self._segmentation.add(name, message, self._now)
             if self.camera:
                 self.camera.add(name, message, self._now)
+
+    def is_follow_up(self, text: str) -> bool:
+        """Whether the text means something only after the robot's last words."""
+        try:
+            return isinstance(self._grounder().read(text), Reply)
+        except InputError:
+            return False
 
     def _hear(self, cue: Cue) -> None:
         self._carry_out(self._motion.hear(cue.text, self._now))

@@ -6,7 +6,6 @@ from builders import thing
 
 from languagerefer_ros import Pose2D, Scene
 from languagerefer_ros.dialogue.answers import ask
-from languagerefer_ros.language.questions import read_question
 
 ROOM = Scene(
     [
@@ -41,8 +40,8 @@ ROOM = Scene(
         ("is there a trash can behind and to the right of the sofa", "yes"),
     ],
 )
-def test_the_six_kinds(text, value):
-    assert ask(ROOM, text).value == value
+def test_the_six_kinds(grounder, text, value):
+    assert ask(ROOM, text, grounder).value == value
 
 
 @pytest.mark.parametrize(
@@ -55,21 +54,14 @@ def test_the_six_kinds(text, value):
         ("Is the sofa left of the sofa?", "one and the same"),
     ],
 )
-def test_what_it_cannot_tell(text, cause):
-    found = ask(ROOM, text)
+def test_what_it_cannot_tell(grounder, text, cause):
+    found = ask(ROOM, text, grounder)
     assert (found.value, found.message[:12]) == ("", "I can't tell")
     assert cause in found.message
 
 
 def test_a_described_anchor_goes_to_the_grounder(grounder):
     scene = replace(ROOM, objects=[*ROOM.objects, thing("couch", 9, 9, "far", front_yaw=0.0)])
-    assert "which sofa" in ask(scene, "which way is the sofa facing", grounder.ground).message
+    assert "which sofa" in ask(scene, "which way is the sofa facing", grounder).message
     text = "which way is the sofa closest to the lamp facing"
-    assert ask(scene, text, grounder.ground).value == "north"
-
-
-@pytest.mark.parametrize(
-    "text", ["can you go to the chair behind the sofa?", "the lamp left of the bed", "find the bed"]
-)
-def test_a_command_is_no_question(text):
-    assert read_question(text) is None
+    assert ask(scene, text, grounder).value == "north"

@@ -4,8 +4,7 @@ import pytest
 from builders import thing, without
 
 from languagerefer_ros import Pose2D, Scene
-from languagerefer_ros.dialogue.dialogue import Dialogue
-from languagerefer_ros.language.follow_ups import Kind, follow_up
+from languagerefer_ros.dialogue.dialogue import Dialogue, respond_once
 
 STUDY = Scene(
     [
@@ -113,18 +112,46 @@ def test_a_missing_landmark_is_named_and_the_candidates_offered(grounder):
     assert "piano" in question.message
 
 
-@pytest.mark.parametrize(
-    ("text", "kind"),
-    [
-        ("Yes, please!", Kind.YES),
-        ("No.", Kind.NO),
-        ("yes, no, the other chair", Kind.OTHER),
-        ("the red one", Kind.DESCRIPTION),
-        ("no, go to the bed", None),
-        ("On the desk, the monitor closest to the door", None),
-        ("the one pillow that is blue", None),
-        ("don't go to the one by the door", None),
-    ],
-)
-def test_what_counts_as_a_follow_up(text, kind):
-    assert getattr(follow_up(text, "chair"), "kind", None) == kind
+@pytest.mark.parametrize("reply", ["either", "whichever is closer"])
+def test_where_any_will_do_it_takes_the_nearer(grounder, reply):
+    assert talk(grounder, "go to the chair", reply)[-1].target.id == "by the window"
+
+
+def test_it_repeats_its_question_and_keeps_it_open(grounder):
+    first, again, answer = talk(grounder, "go to the chair", "what did you say?", "the first one")
+    assert (again.message, again.is_question) == (first.message, True)
+    assert answer.target == first.offered[0]
+
+
+def test_a_name_answers_only_a_question_for_it(grounder):
+    assert talk(grounder, "go to the hammock", "it's a bed")[-1].target.id == "bed"
+    assert talk(grounder, "it's a bed")[-1].target is None
+
+
+def test_a_slip_gets_the_right_object_after_a_yes_at_most(grounder):
+    answers = talk(grounder, "go to the tabel", "yes")
+    assert [answer.target.id for answer in answers if answer.target] == ["table"]
+
+
+@pytest.mark.parametrize("text", ["go to the table, no wait, the bed", "stop, go to the bed"])
+def test_an_order_after_a_stop_replaces_the_drive(grounder, text):
+    for answer in (*talk(grounder, text), respond_once(grounder, STUDY, text)):
+        assert answer.target.id == "bed"
+    assert talk(grounder, text)[0].halts
+
+
+@pytest.mark.parametrize("text", ["no", "no, the other one", "not the bed", "stop " * 300])
+def test_an_objection_halts(grounder, text):
+    answer = talk(grounder, "go to the bed", text)[-1]
+    assert (answer.halts, answer.target) == (True, None)
+
+
+@pytest.mark.parametrize("text", ["go to the bed when I say so", "follow me", "open the window"])
+def test_it_says_what_it_cannot_do(grounder, text):
+    for answer in (*talk(grounder, text), respond_once(grounder, STUDY, text)):
+        assert (answer.target, answer.message[:8]) == (None, "I cannot")
+
+
+def test_no_part_of_an_order_is_dropped_in_silence(grounder):
+    (answer,) = talk(grounder, "go to the bed and open the window")
+    assert (answer.target.id, "open the window" in answer.message) == ("bed", True)

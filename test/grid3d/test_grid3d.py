@@ -68,13 +68,15 @@ def test_the_papers_shares_with_uniform_answers(samples):
         assert counts.total() / len(samples) == pytest.approx(programs.SHARES[task], abs=0.005)
 
 
-def test_from_the_true_scene_the_text_gives_the_programs_answer(scenes, samples):
+def test_from_the_true_scene_the_text_gives_the_programs_answer(grounder, scenes, samples):
     for sample in samples[::3]:
         objects = [
             SceneObject(p.kind, (p.x, p.y, 0.5), (1, 1, 1), label=p.kind, front_yaw=p.yaw)
             for p in scenes[sample.img_idx]
         ]
-        assert ask(Scene(objects), " ".join(sample.question)).value == sample.answer, sample
+        assert ask(Scene(objects), " ".join(sample.question), grounder).value == sample.answer, (
+            sample
+        )
 
 
 def test_a_resumed_data_set_equals_an_unbroken_one(furniture, tmp_path):

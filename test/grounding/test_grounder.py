@@ -1,4 +1,5 @@
 import math
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -10,6 +11,7 @@ from builders import grid, thing, wall, without
 
 from languagerefer_ros import Grounder, ModelError, Pose2D, Scene, Status
 from languagerefer_ros.language.prohibitions import forbids
+from languagerefer_ros.networks.weights import SHIPPED
 from languagerefer_ros.training.evaluation import Trial, moved
 
 
@@ -163,6 +165,11 @@ def test_an_earlier_scene_changes_no_answer(grounder, labelled):
 def test_what_cannot_be_loaded_is_named(options, cause):
     with pytest.raises(ModelError, match=cause):
         Grounder.load(**options)
+
+
+def test_a_weights_folder_without_a_reader_takes_the_shipped_one(labelled, tmp_path):
+    shutil.copy(SHIPPED / "reference.safetensors", tmp_path)
+    assert Grounder.load(weights=tmp_path).ground(labelled, "go to the bed").status == "grounded"
 
 
 def test_a_pickle_is_never_loaded(tmp_path):

@@ -26,6 +26,7 @@ _MOVES = re.compile(
     r"\b(go|walk|move|head|turn|step|return|approach|proceed|drive|rotate|face|cross|come|back up"
     r"|continue|veer|carry|bring|make (a|your)|stand|navigate|enter|pivot|travel)\b"
 )
+_FETCHES = re.compile(r"(pick up|take|grab|get|bring|carry) (\w+ ){1,4}(to|from) the ")
 _SHORT_LINE = 6  # words, up to which everyday talk may well be a reply
 
 _TALK: Labels = (Act.OTHER, Obstacle.OTHER, Obstacle.MANIPULATION)
@@ -143,16 +144,18 @@ def _alfred(text: str, action: str) -> Labels:
     moves = _MOVES.search(re.sub(r"turn (\w+ ){0,2}(on|off)\b", "", text.lower()))
     if action == "GotoLocation":
         return (Act.ORDER,) if moves else ()
+    if _FETCHES.match(text.lower()):
+        return (Act.ORDER,)
     if moves or re.search(r"\b(from|on|in|to|off|into|onto|out of) the\b", text):
         return _ERRAND
     return (Obstacle.MANIPULATION,)
 
 
-def _huric(_text: str, frames: str) -> Labels:
+def _huric(text: str, frames: str) -> Labels:
     said = set(frames.split())
     if "Cotheme" in said:
         return (Obstacle.FOLLOWING,)
-    if said & {"Motion", "Arriving", "Change_direction"}:
+    if said & {"Motion", "Arriving", "Change_direction"} or _FETCHES.search(text):
         return (Act.ORDER,)
     if said <= {"Being_located", "Being_in_category"}:
         return ()

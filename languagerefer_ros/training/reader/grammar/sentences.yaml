@@ -12,6 +12,30 @@ Act.ORDER:
   - "(||<hello>)(<cancel>(||<please>)(^<place>|^<place>|^<spot>|^<relative>)(|| instead)|^<going_to> (<object>|<room>)<closing>)"
   - "(|||<hello>)^(<thing>|<plain>|[NOUN <noun>]|<thing_in_room>|<room>|[ROOM <room_name>])(||||, please| please)"
   - "<rarer_order>"
+  - "<directions>"
+  - "(<directions>|<roundabout>|<roundabout>)"
+directions: ["(||<leg><then>|<leg><then>|<leg><then><leg><then>)<last_leg>(||||<then>^turn <hand>|<then>^[UNABLE look (up|down)]| and face it)"]
+leg:
+  - "^(turn|turn|make a|hang a|take a) [TURN (left|right)]"
+  - "^turn ([TURN around]|[TURN around]|<hand>)"
+  - "^(take [AMOUNT (a step|a few steps|two steps)] [MOVE (forward|back|left|right)]|(walk|go|move) [MOVE (forward|straight)](|| <length>))"
+  - "^[UNABLE ((walk|go) (past|around) the <common>|turn (left|right) at the <common>|(walk|go) down the (hall|hallway)|cross the room)]"
+  - "^(walk|go) to <plain>"
+last_leg:
+  - "^(walk|go|move|head|step) (|over |up |back |across the room |across the room |forward |almost )(to|to|to face|towards|to stand at) <beside_another>"
+  - "^(walk|go|move) (to the [FRONT front of]|to stand [FRONT in front of]|to the [FOOT end of]|to the [LEFT left side of]|to the [RIGHT right side of]|and stand [BESIDE next to]) <beside_another>"
+  - "^turn (<hand>|[TURN around]) ^(to face|toward|towards|to go to|and face) <beside_another>"
+  - "^[UNABLE (take|carry|bring) the <small>] ^(over |back ||)to <beside_another>"
+beside_another: ["<plain>", "<plain>", "[DESCRIPTION the <head> (to the (left|right) of|on the (left|right) (|side )of|in front of|next to|behind) <landmark>]", "[DESCRIPTION the <head> (on your (left|right)|up ahead|behind you|where the [LANDMARK <small>] is|with the [LANDMARK <small>] on it)]"]
+roundabout:
+  - "<opening>^<go> (over |)to where <plain> is<closing>"
+  - "(first |)^(<plain>|<room>)(| first)(,|) (then|and then) ^(<plain>|<room>)"
+  - "<opening>^<go> to [DESCRIPTION (the (thing|place|one) (i|we|you) (sit on|sleep in|cook on|keep <item> in|watch)|whichever [NOUN <common>] is (free|closest|nearer|<color>)|any [NOUN <common>]|(something|somewhere) to sit(| on))]"
+  - "<opening>^(go|stand|park) somewhere (near|by|close to) <simple>"
+  - "<opening><go> to [WITHDRAWN <plain>]<change>(|make it |make that |i meant )^<plain>"
+  - "(||<hello>)<cancel>^(go|drive|head|come) to (<plain>|<room>)"
+  - "<opening>^<go> to <plain> and (|then )^[UNABLE <handle>]"
+  - "<opening>^(<go> to [NOUN <common>]|[MOVE (move|go|drive)] <length>|turn <hand> <angle>|[TURN turn] [AMOUNT (one hundred eighty|180) degrees]|go through [DESCRIPTION (the |)[NOUN (door|doorway)]])"
 rarer_order:
   - "(||<hello>)<cancel>(|i mean |i meant |i said )^(<simple>|<room>)"
   - "^(<thing>|<room>)(,|.) (go|drive|head) there<closing>"
@@ -32,6 +56,7 @@ Act.STOP:
   - "(not there|not that way|that's the wrong way|this isn't where i meant|that's not where i said|where are you going|what are you doing|that's far enough|you've gone too far|you're too close|you're on my foot|that hurts|i didn't ask you to move|i never said go|nobody told you to move|there's a (step|cable|child|cat) in (the|your) way|something is in your way|the floor is wet there|you're stuck on the <common>|leave that alone|get out of there|that's dangerous)"
   - "<go> to [NONE <plain>](,|...|.) (no wait|wait|actually no|no stop|never mind|actually don't|no, don't|on second thought don't|cancel that|forget it|no, stay here|just kidding)"
   - "(stop|wait|cancel|halt|hold on)(,|!|) [NONE (<plain> is in the way|you'll hit <plain>|i need to move <plain>|not <room>|don't go to <plain>|there is <plain>|i dropped <item>|stop|i said stop|before you reach <plain>|<plain> is wet|<room> is closed)]"
+  - "[NONE (<go> to <plain>(,|.) |)(watch out|careful|stop|wait|look out|no stop)(,|!) (the|my|there's a) (cat|dog|baby|cable|step|<small>|<common>)]"
   - "~[NONE (<room> is off limits|<plain> is out of bounds|desist from approaching <plain>)]"
 
 ask: ["", "", "", "", "", "<hello>", "(|<hello>)(tell me|can you tell me|could you tell me|do you know|i wonder|please tell me|quick question|any idea|let me know|i'd like to know|remind me)(,||) "]
@@ -44,7 +69,7 @@ anchor: ["[ANCHOR <plain>]", "[ANCHOR <plain>]", "[ANCHOR <plain>]", "[ANCHOR <s
 way:
   - "(|to the |on the |directly )[DIRECTION (left|right)](||| side| hand side) of"
   - "(||directly |just )([DIRECTION behind]|in [DIRECTION front] of|[DIRECTION ahead] of|at the [DIRECTION back] of)"
-  - "([DIRECTION (left|right) (behind|in front)] |[DIRECTION (behind|in front) and to the (left|right)] of|[DIRECTION (left|right) behind]|[DIRECTION (left|right) in front] of|to the [DIRECTION (front|back|rear) (left|right)] of)"
+  - "([DIRECTION (left|right) in front] of|[DIRECTION (behind|in front) and to the (left|right)] of|[DIRECTION (left|right) behind]|[DIRECTION (left|right) in front] of|to the [DIRECTION (front|back|rear) (left|right)] of)"
 placed: ["<way> <anchor>", "<way> <anchor>", "<way> <anchor>", "(on|to) ([ROBOT your]|[SPEAKER my]|[ANCHOR [DESCRIPTION the [NOUN <noun>'s]]]) (||own )[DIRECTION (left|right)]"]
 lying: ["", "", "", "(located|standing|placed|positioned|sitting) "]
 QueryKind.EXISTENCE:
@@ -101,6 +126,7 @@ um: ["", "", "", "", "(um|uh|oh|well|ok|hmm|er|sorry|robot|actually|i think|i gu
 refusal: ["[CANCEL (no|no|nope|no no|nah|not that one|wrong one|no sorry|not that)](,|,|.|) "]
 choose: ["", "", "", "", "", "(i mean|i meant|i said|i want|go to|take|try|it's|let's do|make it|drive to|go for|i'd like|pick|yes,) "]
 thanks: ["", "", "", "", "", "(,|) (please|thanks|thank you|then|i think|instead|robot)"]
+trait: ["<color>", "(big|small|large|little|tall|short|long|round|wooden|old|new|bigger|smaller|biggest|smallest|left|right|middle|far|farthest|top|bottom|corner)"]
 ReplyKind.YES:
   - "<um>(yes|yes|yeah|yep|yup|sure|correct|right|exactly|ok|okay|that's right|that's it|that one|that's the one|affirmative|uh huh|of course|please do|go ahead|do it|go for it|sounds good|fine|absolutely|indeed|you got it|y|aye|definitely|alright|yes go|yes that one|yes it is|yes i do|yes go there|yeah go ahead|yes go anyway|perfect|mhm|bingo)<thanks>"
   - "~<um>(spot on|quite so|by all means|yessir)"
@@ -118,10 +144,10 @@ ReplyKind.NEAREST:
 ReplyKind.REPEAT:
   - "<um>(what did you say|what|pardon|sorry what|say that again|say again|come again|repeat that|can you repeat that|could you say that again|huh|i didn't (catch|hear|get) that|what was that|one more time|what were the (options|choices)|repeat the question|pardon me|which ones|what was the question|i beg your pardon|once more|what do you mean)<thanks>"
 ReplyKind.DESCRIPTION:
-  - "<um>(|||<refusal>)<choose>[DESCRIPTION (the|the|that) <quality> one]<thanks>"
+  - "<um>(|||<refusal>)<choose>[DESCRIPTION (the|the|that) <trait> one]<thanks>"
   - "<um>(|||<refusal>)<choose>[DESCRIPTION the (||||<quality> )one <where>]<thanks>"
   - "<um>(|||<refusal>)<choose>[DESCRIPTION the one <where>]<thanks>"
-  - "<um>(||||<refusal>)(|||it's )[DESCRIPTION ((by|near|next to|close to|at|under|on|closest to|with) <landmark>|on (the|your|my) (left|right)|in the (corner|middle)|(the |)(left|right|middle|farthest|bigger|smaller|<color>)|<quality> one)]<thanks>"
+  - "<um>(||||<refusal>)(|||it's )[DESCRIPTION ((by|near|next to|close to|at|under|on|closest to|with) <landmark>|on (the|your|my) (left|right)|in the (corner|middle)|(the |)(left|right|middle|farthest|bigger|smaller|<color>)|<trait> one)]<thanks>"
   - "<um>(||||<refusal>)(<choose>[DESCRIPTION the one] in <room>|(|it's |it is )in <room>|<choose>[DESCRIPTION the] [ROOM <room_name>] [DESCRIPTION one])<thanks>"
   - "<um>(it's|it is|its|it's called|it is called|i call it|they call it|it's like|it's a kind of|i mean) (a |a |an |the |)[NOUN <noun>]<thanks>"
 
@@ -169,4 +195,5 @@ Act.OTHER:
   - "(||<hello>)[NONE ((i'm|i am|we're|i'll be) (going|off|heading|on my way) to (bed|work|<room>|<plain>)|i'll (go to|get|take|check|clean) <plain>(| myself| later)|(nice|lovely|what a (nice|great|horrible)|i love (your|this|that)|we need a new|i hate this|sorry about the|thanks for the|such a big) <noun>)]"
   - "(hello|hi|hi there|good morning|good night|thanks|thank you|thank you robot|well done|good job|good robot|bye|goodbye|see you|nice|cool|wow|haha|lol|hmm|um|oops|robot|hey robot|test|testing one two three|blah blah|asdf|qwerty uiop|what a (nice|lovely) (day|morning)|i'm (bored|home|back|ready|hungry)|you're funny|never been better|it's raining|that was quick|there you go|here we go|way to go|come on|go figure|let it go|there we are)"
   - "(just|please|you can|let's|we should) (sign|sleep on it|table that|chair the meeting|book a table|call it a day|take a seat|have a seat|make yourself at home|move on to the next topic|go over the numbers|go with the flow|get to the point|come to an agreement|go back to what you said|turn to page ten|face the facts)(|| at the bottom| here| for now| tomorrow)"
+  - "[NONE (<plain> is (open|closed|locked|on|off|empty|full|wet|hot|stuck|ready|fine|gone|missing|too loud)|i (left|put|lost|dropped) <item> (on|in|by|under) <plain>)]"
   - "(wo ist (die küche|der tisch)|ich habe hunger|guten morgen|bonjour tout le monde|je ne sais pas|dónde está el baño|muchas gracias amigo|che ore sono|das ist nicht gut|il fait beau|no entiendo nada|dank je wel)"
