@@ -188,6 +188,8 @@ def test_a_flood_of_large_clouds_leaves_the_newest_and_commands_answered(system,
     system.destroy_timer(flood)
     system.send("segmented_cloud", new)
     system.wait_for(lambda: "couch" in system.labels(), "the newest cloud")
+    system.say("stop")  # or the drive to the bed would end, with a reply, in the next test
+    system.wait_for(lambda: "I have stopped." in system.replies(), "the stop")
     system.pause(1.0)
 
 
@@ -201,9 +203,8 @@ def test_the_ground_service_publishes_nothing_and_uses_the_speaker(system):
         grounding = system.call(Ground, "ground", text="go to the chair on my left").grounding
         assert grounding.target.center.y == left
     system.pause(0.3)
-    assert not any(
-        system.heard[topic] for topic in ("grounding", "reply", "target_pose", "goal_pose")
-    )
+    for topic in ("grounding", "reply", "target_pose", "goal_pose"):
+        assert system.heard[topic] == []
 
 
 def test_scenes_are_saved_cleared_and_loaded(system, room, tmp_path):
