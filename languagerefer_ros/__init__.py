@@ -13,11 +13,13 @@ if TYPE_CHECKING:
     from languagerefer_ros.grounding.answer import Answer, Status
     from languagerefer_ros.grounding.grounder import Grounder
     from languagerefer_ros.labeling.labeler import Labeler
+    from languagerefer_ros.pipeline.guide import Guide
     from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 
 __all__ = [
     "Answer",
     "Grounder",
+    "Guide",
     "InputError",
     "Labeler",
     "ModelError",
@@ -35,6 +37,7 @@ _HOMES = {
     "grounding.grounder": ("Grounder",),
     "labeling.labeler": ("Labeler",),
     "files.scene_files": ("load_scene", "save_scene"),
+    "pipeline.guide": ("Guide",),
     "scene.objects": ("Pose2D", "Scene", "SceneObject"),
 }
 

@@ -14,7 +14,7 @@ from benchmarks.speed import inputs
 from benchmarks.speed.timing import timed
 from languagerefer_ros import Answer, Grounder, Labeler, Scene
 from languagerefer_ros.cli.arguments import DATA
-from languagerefer_ros.dialogue.answers import ask
+from languagerefer_ros.dialogue.asking import ask
 from languagerefer_ros.messages import plain
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import LabelerParameters

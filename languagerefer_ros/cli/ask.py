@@ -4,7 +4,8 @@ import json
 from argparse import Namespace
 
 from languagerefer_ros.cli.sources import Source, load_grounder
-from languagerefer_ros.dialogue.answers import Finding, ask
+from languagerefer_ros.dialogue.answers import Finding
+from languagerefer_ros.dialogue.asking import ask
 
 
 def run(args: Namespace) -> None:

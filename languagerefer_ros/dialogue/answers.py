@@ -1,15 +1,15 @@
-"""The answer to a question, from what the scene holds."""
+"""The answers to GRiD-3D's six kinds of question, from what the scene holds."""
 
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from languagerefer_ros.dialogue.locator import Locator, taught_objects
+from languagerefer_ros.dialogue.wording import counted
 from languagerefer_ros.grounding.answer import Answer, Candidate, Status
 from languagerefer_ros.language.intent import Mention, Party, Query, QueryKind
 from languagerefer_ros.language.mentions import without_article
@@ -17,15 +17,12 @@ from languagerefer_ros.language.names import SYNONYMS, covers, plural
 from languagerefer_ros.language.spelling import respelled
 from languagerefer_ros.scene.directions import DIRECTIONS, compass, direction_of
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, Pose2D, Scene, SceneObject
-
-if TYPE_CHECKING:
-    from languagerefer_ros.grounding.grounder import Grounder
+from languagerefer_ros.scene.places import Room, Spot
 
 CANNOT_TELL = "I can't tell"
-OTHER_KIND = f"{CANNOT_TELL}. I can say what is there, where, how many, and which way it faces."
-MOST_NAMED = 4
+OTHER_KIND = f"{CANNOT_TELL}. I can say what is there, where, how many, how far, and what colour."
 _FACES = {"me": "I face", "you": "You face"}
-_GRID3D_KINDS = (
+GRID3D_KINDS = (
     QueryKind.EXISTENCE,
     QueryKind.ORIENTATION,
     QueryKind.LINK,
@@ -41,6 +38,7 @@ class Finding:
     message: str
     objects: Sequence[SceneObject] = ()
     unseen: tuple[str, ...] = ()  # names in the question that no object has
+    places: Sequence[Room | Spot] = ()  # what else the answer is about
 
     @property
     def answer(self) -> Answer:
@@ -52,22 +50,11 @@ class _UnknownError(Exception):
     """Why the question cannot be answered."""
 
 
-def ask(scene: Scene, text: str, grounder: Grounder) -> Finding:
-    intent = grounder.read(text)
-    return (
-        look_up(scene, intent, grounder) if isinstance(intent, Query) else Finding("", OTHER_KIND)
-    )
-
-
-def look_up(scene: Scene, question: Query, grounder: Grounder) -> Finding:
-    """The grounder resolves whatever is more than a name, such as "the chair by the window"."""
-    if question.kind not in _GRID3D_KINDS:
-        return Finding("", OTHER_KIND)
+def look_up(scene: Scene, question: Query, locator: Locator) -> Finding:
+    """The locator resolves whatever is more than a name, such as "the chair by the window"."""
     if not any(item.label for item in scene.objects):
         return Finding("", f"{CANNOT_TELL}: I have not seen any objects yet.")
-    if question.room or (isinstance(question.anchor, Mention) and question.anchor.room):
-        return Finding("", f"{CANNOT_TELL}: I do not know which room is which.")
-    asked = _Asked(scene, question, grounder)
+    asked = _Asked(scene, question, locator)
     try:
         finding = asked.finding()
     except _UnknownError as cause:
@@ -79,7 +66,7 @@ def look_up(scene: Scene, question: Query, grounder: Grounder) -> Finding:
 class _Asked:
     scene: Scene
     question: Query
-    grounder: Grounder
+    locator: Locator
     unseen: list[str] = field(default_factory=list)  # filled as names are looked for
 
     def finding(self) -> Finding:
@@ -115,13 +102,7 @@ class _Asked:
     def _found(self, things: Sequence[SceneObject], where: str) -> Finding:
         kind, thing = self.question.kind, self.question.thing
         said = without_article(thing.description) if thing else ""
-        counts = Counter(item.name for item in things).most_common(MOST_NAMED)
-        listed = [f"{n} {plural(name)}" if n > 1 else f"one {name}" for name, n in counts]
-        if others := len(things) - sum(n for _, n in counts):
-            listed.append(f"{others} more")
-        seen = " and ".join(filter(None, [", ".join(listed[:-1]), *listed[-1:]])) or (
-            f"no {said}" if said else "nothing"
-        )
+        seen = counted(things) or (f"no {said}" if said else "nothing")
         message = f"I have seen {seen}{where}."
         if kind is QueryKind.COUNTING:
             return Finding(str(len(things)), message, things)
@@ -157,6 +138,8 @@ class _Asked:
         objects = self.scene.objects
         if thing is None:
             return [item for item in objects if item.name not in STRUCTURE_LABELS]
+        if named := taught_objects(self.scene, thing):
+            return named
         meant, is_guess = respelled(thing, {item.name for item in objects})
         said = without_article((thing if is_guess else meant).description)
         known = {*SYNONYMS, *(n for item in objects for n in (item.name, item.name.split()[-1]))}
@@ -171,7 +154,7 @@ class _Asked:
     def _described(self, thing: Mention, said: str) -> list[SceneObject]:
         if self.question.kind is QueryKind.COUNTING and thing is self.question.thing:
             raise _UnknownError("I count things by their name and direction alone")
-        answer = self.grounder.find(self.scene, replace(thing, description=f"the {said}"))
+        answer = self.locator.find_anywhere(self.scene, replace(thing, description=f"the {said}"))
         self.unseen.extend(answer.unseen)
         if answer.target is None and answer.status is not Status.NOT_FOUND:
             raise _UnknownError(f"I am not sure which {said} you mean")

@@ -7,18 +7,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
-from typing import TYPE_CHECKING
 
 from languagerefer_ros.dialogue.descriptions import Description, describe
+from languagerefer_ros.dialogue.locator import Locator
 from languagerefer_ros.grounding.answer import Answer, Candidate, Status
-from languagerefer_ros.language.intent import Go, Mention, Reply, ReplyKind
+from languagerefer_ros.language.intent import Mention, Reply, ReplyKind
 from languagerefer_ros.language.mentions import without_article
 from languagerefer_ros.language.names import related
 from languagerefer_ros.language.words import plain_words
 from languagerefer_ros.scene.objects import Scene, SceneObject
-
-if TYPE_CHECKING:
-    from languagerefer_ros.grounding.grounder import Grounder
 
 MOST_OFFERED, MOST_TRIED = 3, 6
 VAGUE = 0.6  # if its likeliest kind of thing has less, the sentence has not said what it is
@@ -28,6 +25,8 @@ UNLISTED = 1e-3  # the probability of an object of the right kind that was no ca
 NOTHING_ASKED = "I have no open question. Please tell me where to go."
 WHICH_KIND = "I am not sure what you mean. What is it called?"
 NONE_LEFT = "Then I do not know which you mean. What is it called, and what is it near?"
+IN_DOUBT = "My map has probably changed, and I have not seen the {} since."
+GO_ANYWAY = "Shall I go to where it was?"
 _ONE = re.compile(r"\bone\b")
 
 
@@ -66,6 +65,14 @@ class Topic:
 AnswerAndTopic = tuple[Answer, Topic | None]
 
 
+def withheld(answer: Answer, advice: str) -> Answer:
+    """An answer that moves no robot, if its target's place is in doubt."""
+    if answer.target is None or not answer.target.unconfirmed:
+        return answer
+    message = f"{IN_DOUBT.format(answer.target.name)} {advice}"
+    return replace(answer, status=Status.AMBIGUOUS, message=message)
+
+
 def _share(answer: Answer, name: str) -> float:
     """Of all that the candidates have, how much goes to things of this name."""
     alike = sum(c.probability for c in answer.candidates if related(name, c.object.name))
@@ -78,7 +85,7 @@ def _with_noun(thing: Mention, noun: str) -> Mention:
     if _ONE.search(words):
         words = _ONE.sub(lambda _: noun, words, count=1)
     else:
-        words = f"{noun} {words}" if " " in words else f"{words} {noun}"
+        words = f"{noun} {words}" if " " in words else f"{words} {noun}".strip()
     return replace(thing, description=f"the {words}", noun=noun, is_whole_text=False)
 
 
@@ -86,18 +93,30 @@ def _with_noun(thing: Mention, noun: str) -> Mention:
 class Choosing:
     """One turn. Each method returns the answer, and the topic that follows it."""
 
-    grounder: Grounder
+    locator: Locator
     scene: Scene
     now: float
+    room: str = ""  # in which the order put the object, so that an answer is read there too
 
-    def ordered(self, thing: Mention, order: Go, topic: Topic | None) -> AnswerAndTopic:
-        is_fragment = not thing.noun and thing.description.startswith("the one ")
-        if is_fragment:
-            return self.replied(Reply(ReplyKind.DESCRIPTION, 0, thing, order.cancels), topic)
-        return self.fresh(thing, order.confidence)
+    def _find(self, thing: Mention, command: float = 1.0) -> Answer:
+        return self.locator.find(self.scene, replace(thing, room=thing.room or self.room), command)
+
+    def among(self, objects: Sequence[SceneObject]) -> AnswerAndTopic:
+        candidates = tuple(Candidate(item, 1 / len(objects)) for item in objects)
+        return self._question(Answer(Status.AMBIGUOUS, "", candidates), frozenset())
+
+    def warned(self, answer: Answer, topic: Topic | None) -> AnswerAndTopic:
+        """A question instead, if the target's place is in doubt."""
+        target = answer.target
+        if target is None or not target.unconfirmed:
+            return answer, topic
+        question = replace(withheld(answer, GO_ANYWAY), is_question=True, offered=(target,))
+        refused = topic.refused if topic else frozenset()
+        offered = [Description(target, "the {t}")]
+        return question, Topic(question, self.now, offered, refused, warns=True)
 
     def fresh(self, thing: Mention, command: float = 1.0) -> AnswerAndTopic:
-        answer = self.grounder.find(self.scene, thing, command)
+        answer = self._find(thing, command)
         if not answer.candidates:
             return answer, None
         if answer.status is Status.GROUNDED:
@@ -141,7 +160,7 @@ class Choosing:
     def _unprompted(self, reply: Reply, topic: Topic | None) -> AnswerAndTopic:
         """With nothing before it, "the one by the window" gets a question, and never a goal."""
         if reply.thing and reply.kind is ReplyKind.DESCRIPTION:
-            answer = self.grounder.find(self.scene, replace(reply.thing, is_whole_text=True))
+            answer = self._find(replace(reply.thing, is_whole_text=True))
             if answer.status in (Status.GROUNDED, Status.AMBIGUOUS):
                 return self._question(answer, frozenset())
         return Answer(Status.NOT_A_COMMAND, NOTHING_ASKED), topic
@@ -166,7 +185,7 @@ class Choosing:
 
     def _described(self, topic: Topic, thing: Mention, *, refuses: bool) -> AnswerAndTopic:
         refused = topic.refused | {o.id for o in topic.shown if refuses and not topic.offered}
-        answer = self.grounder.find(self.scene, thing)
+        answer = self._find(thing)
         left = tuple(c for c in answer.candidates if c.object.id not in refused)
         if answer.status not in (Status.GROUNDED, Status.AMBIGUOUS):
             return answer, replace(topic, time=self.now)
@@ -186,7 +205,7 @@ class Choosing:
             candidate.object.id: candidate.probability for candidate in topic.answer.candidates
         }
         # A sure answer lists no rivals, so those of its kind come from the model again.
-        alike = self.grounder.find(self.scene, Mention(f"the {topic.noun}")).candidates
+        alike = self._find(Mention(f"the {topic.noun}")).candidates
         kin = [c.object for c in alike if related(topic.noun, c.object.name)]
         chances = {item.id: UNLISTED for item in kin} | known
         left = [
@@ -223,7 +242,7 @@ class Choosing:
         if not answer.candidates:
             return self._asking_its_name(Answer(Status.NOT_FOUND, NONE_LEFT))
         likely = [c.object for c in answer.candidates if c.probability >= answer.confidence * least]
-        every = (describe(self.grounder, self.scene, item, likely) for item in likely[:MOST_TRIED])
+        every = (describe(self.locator, self.scene, item, likely) for item in likely[:MOST_TRIED])
         offered = list(islice(every, MOST_OFFERED))
         # A bare position is a last resort, for when the rest have been refused.
         if any(offer.checked for offer in offered) and not refused:

@@ -6,11 +6,15 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from languagerefer_ros.dialogue.locator import Locator, part_of
+from languagerefer_ros.dialogue.wording import in_room
+from languagerefer_ros.language.intent import Mention
 from languagerefer_ros.language.names import covered, covers, related
+from languagerefer_ros.rooms.walls import Walls
 from languagerefer_ros.scene import relations
 from languagerefer_ros.scene.boxes import SIZE, XY
 from languagerefer_ros.scene.colours import HUES
@@ -26,10 +30,8 @@ from languagerefer_ros.scene.objects import (
 from languagerefer_ros.scene.room_frame import RoomFrame
 from languagerefer_ros.scene.situation import Situation, Verdict
 
-if TYPE_CHECKING:
-    from languagerefer_ros.grounding.grounder import Grounder
-
 REACH = 8.0  # metres within which landmarks and rivals count
+RIVAL_REACH = 3.0  # and around a rival beyond that, since a landmark must not fit it too
 MOST_CHECKS = 7  # descriptions of one object that the model is asked about
 UNDERSTOOD = 0.5  # the least probability that the model must give the object
 MOST_LANDMARKS, MOST_LANDMARKS_IN_PAIRS = 20, 8
@@ -98,18 +100,23 @@ class Description:
 
 
 def describe(
-    grounder: Grounder, scene: Scene, item: SceneObject, rivals: Sequence[SceneObject]
+    locator: Locator, scene: Scene, item: SceneObject, rivals: Sequence[SceneObject]
 ) -> Description:
     """The first true wording that the grounder takes for `item`, or else its position.
 
     It is told apart from `rivals`, the other candidates, and from all nearby that share its name.
     """
-    for wording in islice(true_wordings(scene, item, rivals), MOST_CHECKS):
-        description = Description(item, wording)
-        answer = grounder.ground(scene, f"go to {description.heard()}")
+    plan, suffix = locator.plan(scene), ""
+    room = plan.room_of(item)
+    elsewhere = [plan.room_of(o) for o in rivals if room and o.id not in room.object_ids]
+    if room and in_room(room) and elsewhere and all(r and r.name != room.name for r in elsewhere):
+        scene, suffix = part_of(scene, room), in_room(room)
+        rivals = [other for other in rivals if other.id in room.object_ids]
+    for wording in islice(true_wordings(scene, item, rivals, plan.division.walls), MOST_CHECKS):
+        answer = locator.grounder.find(scene, Mention(Description(item, wording).heard()))
         if answer.confidence >= UNDERSTOOD and answer.candidates[0].object.id == item.id:
-            return description
-    return Description(item, _position(item, scene.robot), checked=False)
+            return Description(item, wording + suffix)
+    return Description(item, _position(item, scene.robot) + suffix, checked=False)
 
 
 def _position(item: SceneObject, robot: Pose2D | None) -> str:
@@ -121,9 +128,17 @@ def _position(item: SceneObject, robot: Pose2D | None) -> str:
     return f"the {{t}} {math.hypot(*offset):.1f} metres away at {{my}} {hour} o'clock"
 
 
-def true_wordings(scene: Scene, item: SceneObject, rivals: Sequence[SceneObject]) -> Iterator[str]:
+def true_wordings(
+    scene: Scene, item: SceneObject, rivals: Sequence[SceneObject], walls: Walls | None = None
+) -> Iterator[str]:
     """Each `Description.wording` that clearly fits `item` alone, the most natural first."""
-    near = [o for o in scene.objects if math.dist(o.center, item.center) < REACH or o in rivals]
+    far_rivals = [o for o in rivals if math.dist(o.center, item.center) > REACH - RIVAL_REACH]
+    near = [
+        o
+        for o in scene.objects
+        if math.dist(o.center, item.center) < REACH
+        or any(math.dist(o.center, rival.center) < RIVAL_REACH for rival in far_rivals)
+    ]
     frame = RoomFrame.of(near, scene.floor_z)
     boxes, names = frame.boxes(near), np.array([o.name for o in near], object)
     things = np.flatnonzero(
@@ -139,9 +154,12 @@ def true_wordings(scene: Scene, item: SceneObject, rivals: Sequence[SceneObject]
         anchor_front=math.nan,
         second_anchors=boxes,
         room=boxes,
-        agent=_in_room(scene.robot, frame) if scene.robot else Pose2D(0, 0),
+        agent=_in_frame(scene.robot, frame) if scene.robot else Pose2D(0, 0),
     )
     landmarks = _landmarks(item.name, situation.things[is_item][0], boxes, names)
+    if walls is not None:
+        hidden = _hidden_names(item, near, walls)
+        landmarks = [landmark for landmark in landmarks if landmark.name not in hidden]
     for verdict in _verdicts(situation, landmarks, has_robot=scene.robot is not None):
         if verdict and (verdict.fits == is_item).all() and verdict.fails[~is_item].all():
             slots = dict(verdict.slots)
@@ -150,7 +168,14 @@ def true_wordings(scene: Scene, item: SceneObject, rivals: Sequence[SceneObject]
             yield _WORDING[verdict.phrasing].format(t="{t}", me="{me}", my="{my}", **slots)
 
 
-def _in_room(pose: Pose2D, frame: RoomFrame) -> Pose2D:
+def _hidden_names(item: SceneObject, near: Sequence[SceneObject], walls: Walls) -> set[str]:
+    """Those whose nearest thing is behind a wall."""
+    farthest_first = sorted(near, key=lambda other: -math.dist(other.center, item.center))
+    nearest = {other.name: other for other in farthest_first}
+    return {name for name, other in nearest.items() if walls.separate(item, other)}
+
+
+def _in_frame(pose: Pose2D, frame: RoomFrame) -> Pose2D:
     x, y, _ = frame.points(np.array([pose.x, pose.y, 0]))
     return Pose2D(x, y, pose.yaw - frame.heading)
 

@@ -2,115 +2,117 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from languagerefer_ros.dialogue import refusals
-from languagerefer_ros.dialogue.answers import look_up
-from languagerefer_ros.dialogue.choosing import AnswerAndTopic, Choosing, Topic
-from languagerefer_ros.dialogue.descriptions import Description
+from languagerefer_ros.dialogue.asking import answer_question
+from languagerefer_ros.dialogue.choosing import Choosing, Topic, withheld
+from languagerefer_ros.dialogue.errands import Subject
+from languagerefer_ros.dialogue.locator import Locator
+from languagerefer_ros.dialogue.tasks import Task
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding.answer import Answer, Status
 from languagerefer_ros.language.intent import (
     AtObject,
     Cannot,
     Go,
+    InRoom,
     Intent,
     Mention,
     Query,
-    QueryKind,
     Reply,
     ReplyKind,
-    Side,
     Stop,
     Teach,
 )
 from languagerefer_ros.language.stop_words import is_stop
 from languagerefer_ros.scene.objects import Scene
+from languagerefer_ros.scene.places import name_key
 
 if TYPE_CHECKING:
     from languagerefer_ros.grounding.grounder import Grounder
 
-IN_DOUBT = "My map has probably changed, and I have not seen the {} since."
-GO_ANYWAY = "Shall I go to where it was?"
-STAYING = "OK, I will not go there."
 NOTHING_SAID = "I have not said anything yet."
+NO_LESSON_HERE = "I take lessons on the topic `command`, and through `go_to`."
+HOW_TO_CONFIRM = "To go there all the same, say so on the topic `command`, and answer yes."
 STOPPING = Answer(Status.CANCELLED, "Stopping.", halts=True)
 
 
 class Dialogue:
     def __init__(self, lifetime: float) -> None:
-        self._lifetime = lifetime
-        self.topic: Topic | None = None
+        """A question, and the chance to correct a goal or say "go there", last `lifetime` s."""
+        self._lifetime, self._time = lifetime, 0.0
+        self._task: Task | None = None
+        self._subjects: Sequence[Subject] = ()
         self._last_words = NOTHING_SAID
 
+    @property
+    def topic(self) -> Topic | None:
+        return self._task.topic if self._task else None
+
+    def start_afresh(self) -> None:
+        self._task, self._subjects = None, ()
+
     def respond(self, grounder: Grounder, scene: Scene, text: str, now: float) -> Answer:
-        is_fresh = self.topic and 0 <= now - self.topic.time <= self._lifetime
-        topic = self.topic if is_fresh else None
+        if self._task and not 0 <= now - self._task.time <= self._lifetime:
+            self._task = None
+        if not 0 <= now - self._time <= self._lifetime:
+            self._subjects = ()
         try:
-            intent = _read(grounder, text, topic)
+            intent = _read(grounder, text, self._task)
         except InputError as error:
             return Answer(Status.INVALID, str(error))
-        answer, after = self._dispatch(Choosing(grounder, scene, now), intent, topic)
-        says_yes = isinstance(intent, Reply) and intent.kind is ReplyKind.YES
-        is_confirmed = says_yes and topic is not None and topic.warns
-        if after and answer.target and answer.target.unconfirmed and not is_confirmed:
-            offered = [Description(answer.target, "the {t}")]
-            answer = replace(
-                withheld(answer, GO_ANYWAY), is_question=True, offered=(answer.target,)
-            )
-            after = Topic(answer, now, offered, after.refused, warns=True)
-        self.topic, self._last_words = after, answer.message
+        answer = self._dispatch(Choosing(Locator.of(grounder), scene, now), intent)
+        self._last_words = answer.message
+        if answer.target:
+            self._subjects, self._time = [answer.target], now
         return _marked(answer, intent)
 
-    def _dispatch(self, choosing: Choosing, intent: Intent, topic: Topic | None) -> AnswerAndTopic:
+    def _dispatch(self, choosing: Choosing, intent: Intent) -> Answer:
         """Whatever is no answer to the open question, and no new order, leaves it open."""
+        task = self._task
         match intent:
             case Stop():  # a goal can still be corrected: "stop", then "the other one"
-                return STOPPING, None if topic and topic.is_open else topic
-            case Go() if thing := _lone_object(intent):
-                answer, after = choosing.ordered(thing, intent, topic)
-                return _with_undone(answer, intent), after
-            case Query(kind=QueryKind.ABILITIES):
-                return Answer(Status.ANSWERED, refusals.ABILITIES), topic
+                self._task = None if task and task.question else task
+                return STOPPING
+            case Go(stops=()):
+                return Answer(Status.NOT_A_COMMAND, refusals.no_destination(intent))
+            case Go() | Teach():
+                self._task = Task(intent, self._subjects, choosing.now)
+                return self._task.advance(choosing)
             case Query():
-                return look_up(choosing.scene, intent, choosing.grounder).answer, topic
+                found = answer_question(intent, choosing.scene, choosing.locator)
+                self._subjects, self._time = [*found.objects, *found.places], choosing.now
+                return found.answer
             case Reply(kind=ReplyKind.REPEAT):
-                if topic and topic.is_open:
-                    return topic.answer, replace(topic, time=choosing.now)
-                return Answer(Status.ANSWERED, self._last_words), topic
-            case Reply(kind=ReplyKind.NO) if topic and topic.warns:
-                return Answer(Status.CANCELLED, STAYING), None
-            case Reply(thing=Mention(room=room)) if room:
-                return Answer(Status.NOT_A_COMMAND, refusals.NO_ROOMS), topic
+                if task and task.question:
+                    task.time = choosing.now
+                    return task.question
+                return Answer(Status.ANSWERED, self._last_words)
             case Reply():
-                return choosing.replied(intent, topic)
-        return _declined(intent), topic
+                if task is None or not (task.question or task.topic):
+                    task = self._task = Task.for_fragment(choosing.now)
+                return task.replied(intent, choosing)
+            case Cannot(reason):
+                return Answer(Status.NOT_A_COMMAND, refusals.OBSTACLES[reason])
+        return Answer(Status.NOT_A_COMMAND, refusals.NO_ORDER)
 
 
 def respond_once(grounder: Grounder, scene: Scene, text: str) -> Answer:
-    """To a sentence on its own, which no answer can follow."""
+    """To a sentence on its own, which no answer can follow, and which teaches nothing."""
     intent = _read(grounder, text, None)
-    if isinstance(intent, Stop):
-        return STOPPING
-    if isinstance(intent, Go) and (thing := _lone_object(intent)):
-        return _with_undone(grounder.find(scene, thing, intent.confidence), intent)
+    if isinstance(intent, Teach):
+        return Answer(Status.NOT_A_COMMAND, NO_LESSON_HERE)
     if isinstance(intent, Reply):
-        return grounder.ground(scene, text)
-    return _declined(intent)
+        return withheld(grounder.ground(scene, text), HOW_TO_CONFIRM)
+    return Dialogue(0.0).respond(grounder, scene, text, 0.0)
 
 
-def withheld(answer: Answer, advice: str) -> Answer:
-    """An answer that moves no robot, if its target's place is in doubt."""
-    if answer.target is None or not answer.target.unconfirmed:
-        return answer
-    message = f"{IN_DOUBT.format(answer.target.name)} {advice}"
-    return replace(answer, status=Status.AMBIGUOUS, message=message)
-
-
-def _read(grounder: Grounder, text: str, topic: Topic | None) -> Intent:
+def _read(grounder: Grounder, text: str, task: Task | None) -> Intent:
     """A stop holds at any length, and "no" is one unless it answers a question."""
-    if topic and (place := topic.place_of(text)) is not None:
+    if task and (place := task.place_of(text)) is not None:
         return Reply(ReplyKind.PLACE, place)
     try:
         intent = grounder.read(text)
@@ -118,34 +120,23 @@ def _read(grounder: Grounder, text: str, topic: Topic | None) -> Intent:
         if is_stop(text):
             return Stop()
         raise
-    is_offering = topic is not None and bool(topic.offered)
-    return Stop() if isinstance(intent, Reply) and not is_offering and is_stop(text) else intent
+    if isinstance(intent, Reply) and is_stop(text) and not (task and task.offers_options):
+        return Stop()
+    return _as_reply(intent, text, is_asked=bool(task and task.question)) or intent
 
 
-def _lone_object(order: Go) -> Mention | None:
-    """The object, if the order is to go to one, with no room, side or distance."""
-    match order.stops:
-        case (AtObject(thing=thing, side=None | Side.BESIDE, distance=None),) if not thing.room:
-            return thing
-    return None
-
-
-def _declined(intent: Intent) -> Answer:
+def _as_reply(intent: Intent, text: str, *, is_asked: bool) -> Reply | None:
+    """Words without a verb, such as "kitchen" or "the dresser", answer an open question."""
+    said = name_key(text)
     match intent:
-        case Go():
-            message = refusals.why_not(intent)
-        case Teach():
-            message = refusals.NO_LESSONS
-        case Cannot(reason):
-            message = refusals.OBSTACLES[reason]
-        case _:
-            message = refusals.NO_ORDER
-    return Answer(Status.NOT_A_COMMAND, message)
-
-
-def _with_undone(answer: Answer, order: Go) -> Answer:
-    """It comes first, so that a question stays last."""
-    return replace(answer, message=f"{refusals.left_undone(order.unable)} {answer.message}".strip())
+        case Go(stops=(AtObject(thing=thing, side=None, distance=None),)):
+            is_fragment = not thing.noun and thing.description.startswith("the one ")
+            if is_fragment or (is_asked and said == name_key(thing.description) and thing.noun):
+                return Reply(ReplyKind.DESCRIPTION, 0, thing, intent.cancels)
+        case Go(stops=(InRoom(name=name),)) if is_asked and name:
+            if name_key(said.removeprefix("in ")) == name_key(name):
+                return Reply(ReplyKind.DESCRIPTION, 0, Mention("", room=name))
+    return None
 
 
 def _marked(answer: Answer, intent: Intent) -> Answer:

@@ -58,7 +58,8 @@ def scene_of(document: Any, path: Path) -> Scene:
         entries = keyed(document, _SCENE_KEYS, "a scene")
         if str(entries.get("version", 1)).removesuffix(".0") not in VERSIONS:
             raise InputError(
-                f"its version is {entries['version']}, and this release reads {' and '.join(VERSIONS)}"
+                f"its version is {entries['version']},"
+                f" and this release reads {' and '.join(VERSIONS)}"
             )
         objects = _objects(entries.get("objects", []))
         _refuse_centimetres(objects)

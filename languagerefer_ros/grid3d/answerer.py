@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from languagerefer_ros.dialogue.answers import ask
+from languagerefer_ros.dialogue.asking import ask
 from languagerefer_ros.grid3d.data_set import DataSet, Sample
 from languagerefer_ros.grid3d.generator import clouds, true_scene
 from languagerefer_ros.grid3d.kinds import KINDS

@@ -8,9 +8,12 @@ import numpy as np
 
 from languagerefer_ros.grounding.answer import Candidate
 from languagerefer_ros.language.names import plural
+from languagerefer_ros.rooms.walls import Walls
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, UNKNOWN_LABEL, Scene, SceneObject
 
 NOT_A_COMMAND = "That does not sound like a place to go."
+BESIDE, WALL_RANGE = 0.5, 2.0  # metres
+MOST_RIVALS = 3  # the nearest, with which a landmark is compared
 NO_SCENE = "I have not seen any objects yet."
 UNLABELLED = "No object has a label. Pass the scene through Labeler first."
 
@@ -18,22 +21,38 @@ UNLABELLED = "No object has a label. Pass the scene through Labeler first."
 def grounded(target: SceneObject, scene: Scene, by_heading: bool) -> str:
     """`by_heading` says that the answer rests on which way somebody faces."""
     whose = " as you see it" if scene.speaker else " as I see it"
-    return f"OK, the {target.name}{_landmark(target, scene)}{whose * by_heading}."
+    return f"OK, the {target.name}{_landmark(target, scene)}{whose if by_heading else ''}."
 
 
 def _landmark(target: SceneObject, scene: Scene) -> str:
     """Where it has rivals, the largest thing beside it, so that a mistake is noticed early."""
-    if sum(item.label == target.label for item in scene.objects) < 2:
+    rivals = [item for item in scene.objects if item.label == target.label and item is not target]
+    if not rivals:
         return ""
-    reach = max(target.size[:2]) / 2 + 0.5
-    beside = [
+    rivals.sort(key=lambda item: math.dist(item.center, target.center))
+    shared = set.intersection(*({o.name for o in _beside(r, scene)} for r in rivals[:MOST_RIVALS]))
+    telling = [item for item in _beside(target, scene) if item.name not in shared]
+    if not telling:
+        return ""
+    around = [
+        o
+        for o in scene.objects
+        if o.name == "wall" or math.dist(o.center, target.center) < WALL_RANGE
+    ]
+    walls = Walls(around, scene.map and scene.map.around(target.corners, WALL_RANGE))
+    largest_first = sorted(telling, key=lambda item: -max(item.size))
+    return next((f" by the {o.name}" for o in largest_first if not walls.separate(target, o)), "")
+
+
+def _beside(target: SceneObject, scene: Scene) -> list[SceneObject]:
+    reach, place = max(target.size[:2]) / 2 + BESIDE, np.array(target.center[:2])
+    return [
         item
         for item in scene.objects
-        if math.dist(item.center[:2], target.center[:2]) < reach + max(item.size[:2]) * 0.71
+        if math.dist(item.center[:2], target.center[:2]) < reach + math.hypot(*item.size[:2]) / 2
         and item.name not in (*STRUCTURE_LABELS, UNKNOWN_LABEL, target.name)
-        and item.distances(np.array([target.center[:2]]))[0] < reach
+        and item.distances(place) < reach
     ]
-    return f" by the {max(beside, key=lambda item: max(item.size)).name}" if beside else ""
 
 
 def ambiguous(candidates: Sequence[Candidate]) -> str:

@@ -16,16 +16,24 @@ from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding.answer import Answer, Status
 from languagerefer_ros.limits import MAX_CHARACTERS
 from languagerefer_ros.messages.interfaces import grounding_message
-from languagerefer_ros.messages.scenes import object_message, read_scene
-from languagerefer_ros.msg import Grounding, PerceptionState, SceneObjectArray
+from languagerefer_ros.messages.scenes import (
+    lesson_message,
+    object_message,
+    read_scene,
+    rooms_message,
+)
+from languagerefer_ros.msg import Grounding, Lesson, PerceptionState, RoomArray, SceneObjectArray
+from languagerefer_ros.nodes.driving.go_to import GO_TO_SERVICE
 from languagerefer_ros.nodes.looking import Looking
 from languagerefer_ros.nodes.stage_node import StageNode
+from languagerefer_ros.nodes.subscriptions import LATCHED
 from languagerefer_ros.nodes.worker import Result, Worker
 from languagerefer_ros.parameters import GrounderParameters
 from languagerefer_ros.pipeline.conversation import Conversation, Utterance
 from languagerefer_ros.pipeline.progress import PerceptionState as State
 from languagerefer_ros.pipeline.progress import Progress
 from languagerefer_ros.scene.objects import Scene
+from languagerefer_ros.scene.places import Room
 from languagerefer_ros.srv import Ask, Ground
 
 if TYPE_CHECKING:
@@ -44,6 +52,10 @@ class GrounderNode(StageNode[GrounderParameters]):
         self._grounder: Grounder | None = None
         self._groundings = self.create_publisher(Grounding, "grounding", 100)
         self._replies = self.create_publisher(String, "reply", 100)
+        self._lessons = self.create_publisher(Lesson, "lessons", 100)
+        self._room_lists = self.create_publisher(RoomArray, "rooms", LATCHED)
+        self._rooms: list[Room] = []
+        self._drawn = Answer(Status.NO_SCENE, "")
         self._worker, self._rests_until = Worker(self), 0.0
         self._looking = Looking(self, self._worker, lambda: self._stage.scene)
         self.follow(SceneObjectArray, "objects", self._set_scene)
@@ -56,7 +68,12 @@ class GrounderNode(StageNode[GrounderParameters]):
             events=True,
         )
         self.follow(String, "command", self._command, 100, events=True)
-        self.create_service(Ground, "ground", self._serve, callback_group=ReentrantCallbackGroup())
+        for name, respond in (
+            ("ground", self._stage.ground),
+            (GO_TO_SERVICE, self._stage.answer_go_to),
+        ):
+            serve = self._service(respond)
+            self.create_service(Ground, name, serve, callback_group=ReentrantCallbackGroup())
         self.create_service(Ask, "ask", self._ask, callback_group=ReentrantCallbackGroup())
         self.every(0.2, self._look_ahead)
         self._worker.load_models(self._load, self.settings.threads)
@@ -83,11 +100,24 @@ class GrounderNode(StageNode[GrounderParameters]):
         """Between commands, prepare the newest scene."""
         grounder, start = self._grounder, time.monotonic()
         if grounder and not self._worker.pending and start > self._rests_until:
-            scene = self._stage.hear("", self.seconds()).placed_in(self._stage.scene)
-            self._worker.submit(partial(grounder.prepare, scene), lambda _: self._rest(start))
+            job = partial(self._stage.prepare, self._stage.hear("", self.seconds()), grounder)
+            self._worker.submit(job, partial(self._prepared, start))
 
-    def _rest(self, start: float) -> None:
+    def _prepared(self, start: float, rooms: list[Room]) -> None:
         self._rests_until = start + (1 + REST) * (time.monotonic() - start)
+        if rooms != self._rooms:
+            self._rooms = rooms
+            self._room_lists.publish(rooms_message(rooms, self.header()))
+            self._draw(self._drawn)
+
+    def _draw(self, answer: Answer) -> None:
+        self._drawn = answer
+        spots = self._stage.scene.spots
+        self.draw(partial(self.markers.answer, answer, self.header(), self._rooms, spots))
+
+    def _teach(self, answer: Answer) -> None:
+        if answer.lesson:
+            self._lessons.publish(lesson_message(answer.lesson))
 
     def _job(
         self, text: str, respond: Callable[[Utterance, Grounder], Result]
@@ -109,7 +139,7 @@ class GrounderNode(StageNode[GrounderParameters]):
 
         def answer() -> Answer:
             given = job()
-            if given.target and time.monotonic() > deadline:
+            if given.route and time.monotonic() > deadline:
                 return Answer(Status.INVALID, TOO_LATE, given.candidates)
             return given
 
@@ -122,15 +152,19 @@ class GrounderNode(StageNode[GrounderParameters]):
     def _publish(self, text: str, header: Any, answer: Answer) -> None:
         self._groundings.publish(grounding_message(text, answer, header))
         self._replies.publish(String(data=answer.message))
-        self.draw(partial(self.markers.answer, answer, header))
+        self._teach(answer)
+        self._draw(answer)
         self.get_logger().info(f"{text[:MAX_CHARACTERS]!r}: {answer.status}. {answer.message}")
 
-    async def _serve(self, request: Any, response: Any) -> Any:
-        header = self.header()
-        job = self._timely(request.text, self._stage.ground)
-        answer = await self._looking.request(job, lambda answer: answer)
-        response.grounding = grounding_message(request.text, answer, header)
-        return response
+    def _service(self, respond: Callable[[Utterance, Grounder], Answer]) -> Callable[..., Any]:
+        async def serve(request: Any, response: Any) -> Any:
+            header, job = self.header(), self._timely(request.text, respond)
+            answer = await self._looking.request(job, lambda answer: answer)
+            self._teach(answer)
+            response.grounding = grounding_message(request.text, answer, header)
+            return response
+
+        return serve
 
     async def _ask(self, request: Any, response: Any) -> Any:
         job = self._job(request.text, self._stage.ask)

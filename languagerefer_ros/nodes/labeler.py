@@ -21,8 +21,8 @@ from vision_msgs.msg import BoundingBox3DArray, Detection3DArray
 from languagerefer_ros.errors import InputError, ModelError
 from languagerefer_ros.files import scene_files
 from languagerefer_ros.files.documents import user_path
-from languagerefer_ros.messages.scenes import read_scene, scene_message
-from languagerefer_ros.msg import DetectorNames, PerceptionState, SceneObjectArray
+from languagerefer_ros.messages.scenes import read_lesson, read_scene, scene_message
+from languagerefer_ros.msg import DetectorNames, Lesson, PerceptionState, SceneObjectArray
 from languagerefer_ros.nodes.stage_node import StageNode
 from languagerefer_ros.nodes.subscriptions import LATCHED
 from languagerefer_ros.nodes.worker import Worker
@@ -59,6 +59,7 @@ class LabelerNode(StageNode[LabelerParameters]):
         self.follow(BoundingBox3DArray, "boxes", partial(self._receive, self._boxes), INBOX)
         self.follow(OccupancyGrid, "map", self._maps.append)
         self.follow(DetectorNames, "detector_names", self._take_found, INBOX, events=True)
+        self.follow(Lesson, "lessons", self._take_lesson, 100, events=True)
         self._serve(SceneFile, "save_scene", self._save)
         self._serve(SceneFile, "load_scene", self._load_scene)
         self._serve(Trigger, "clear_scene", self._clear)
@@ -84,6 +85,16 @@ class LabelerNode(StageNode[LabelerParameters]):
         if not self._scene.objects and self._progress != LOADING and not self._stage.has_heard:
             self._set_progress(WORKING)
         self._wake()
+
+    def _take_lesson(self, message: Any) -> None:
+        lesson = read_lesson(message)
+
+        def learn() -> None:
+            self._stage.learn(lesson)
+            if self._autosave:
+                self._autosave.learn(lesson)
+
+        self._worker.submit(learn, lambda _: self._wake())
 
     def _take_found(self, message: Any) -> None:
         if found := read_scene(message.found, self.settings.map_frame).objects:
@@ -203,7 +214,8 @@ class LabelerNode(StageNode[LabelerParameters]):
         return f"Loaded {len(self._stage.scene.objects)} objects from {path}.{kept}"
 
     def _clear(self, _: Any) -> str:
-        return f"The scene is empty.{self._replace_scene(Scene([]))}"
+        names_alone = Scene([], rooms=self._stage.scene.rooms, spots=self._stage.scene.spots)
+        return f"The scene is empty.{self._replace_scene(names_alone)}"
 
     def _replace_scene(self, scene: Scene) -> str:
         """scene_file is about to follow, so keep a copy of it, and say where."""

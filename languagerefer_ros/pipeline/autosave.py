@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.files.scene_files import SceneFile, load_scene
+from languagerefer_ros.scene.lessons import Lesson
 from languagerefer_ros.scene.objects import Scene
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ class Autosave:
         # What was learned while the file could not be written waits here.
         self._spare = self.path.with_name(f"{self.path.stem}.unsaved{self.path.suffix}")
         self._due = 0.0
+        self._lessons: list[Lesson] = []  # not yet saved; they overrule what the file says
         self.problem = ""
         self._file.read()
         if not self._file.content.strip():
@@ -46,6 +48,12 @@ class Autosave:
         self._as_loaded = self._file.content
         self._first_saved: dict[str, float] = {}  # by id, of what was learned since
 
+    def learn(self, lesson: Lesson) -> None:
+        """Save it at once: the person has been told that it is learned."""
+        self._lessons.append(lesson)
+        with contextlib.suppress(InputError):  # `problem` tells of it
+            self.save()
+
     def step(self, now: float) -> None:
         if now >= self._due and not self._is_being_written():
             self._due = now + PERIOD
@@ -61,10 +69,16 @@ class Autosave:
                 self._file.back_up(self._as_loaded)
                 self._as_loaded = b""
             scene = self._file.merged(self._perception.scene_to_store())
+            for lesson in self._lessons:
+                scene = lesson.applied_to(scene)
             if self._file.scene.floor_z is not None:
                 scene = replace(scene, floor_z=self._file.scene.floor_z)
             new_ids = {item.id for item in scene.objects} - {o.id for o in self._file.scene.objects}
             self._file.write(scene)
+            self._lessons.clear()
+            known = self._perception.scene
+            if (known.rooms, known.spots) != (scene.rooms, scene.spots):
+                self._perception.set_places(scene.rooms, scene.spots)
             self._first_saved |= dict.fromkeys(new_ids, time.monotonic())
         except InputError as error:
             self.problem = f"The scene is not saved: {str(error).rstrip('.')}.{self._set_aside()}"
@@ -84,7 +98,10 @@ class Autosave:
     def _take_edits(self) -> None:
         before = {item.id: item for item in self._file.scene.objects}
         comments = self._file.content.count(b"#")
+        places_before = {*self._file.scene.rooms, *self._file.scene.spots}
         self._file.read()
+        if deleted := places_before - {*self._file.scene.rooms, *self._file.scene.spots}:
+            self._perception.learn(Lesson(forgotten=tuple(place.name for place in deleted)))
         after = {item.id: item for item in self._file.scene.objects}
         edited = [item for item in after.values() if before.get(item.id) != item]
         removed = before.keys() - after.keys()
@@ -99,7 +116,8 @@ class Autosave:
     def _set_aside(self) -> str:
         """Save what the robot has learned beside the file, and say where."""
         scene = self._perception.scene_to_store()
-        learned = [item for item in scene.objects if not item.is_users]
+        taught = {item.id for lesson in self._lessons for item in lesson.objects}
+        learned = [item for item in scene.objects if not item.is_users or item.id in taught]
         try:
             SceneFile(self._spare).save(replace(scene, objects=learned))
         except InputError:

@@ -8,8 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from languagerefer_ros.dialogue.answers import Finding, ask
-from languagerefer_ros.dialogue.dialogue import Dialogue, respond_once, withheld
+from languagerefer_ros.dialogue.answers import Finding
+from languagerefer_ros.dialogue.asking import ask
+from languagerefer_ros.dialogue.dialogue import Dialogue, respond_once
+from languagerefer_ros.dialogue.locator import Locator
 from languagerefer_ros.errors import InputError, ModelError
 from languagerefer_ros.grounding.answer import Answer, Status
 from languagerefer_ros.language.stop_words import is_stop
@@ -18,16 +20,19 @@ from languagerefer_ros.messages.maps import LatestMap
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import GrounderParameters
 from languagerefer_ros.pipeline.progress import NO_LABELER
+from languagerefer_ros.rooms.storeys import own_storey, with_base_at
 from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.scene.lessons import Lesson
 from languagerefer_ros.scene.objects import Pose2D, Scene
 from languagerefer_ros.scene.occupancy import OccupancyMap
+from languagerefer_ros.scene.places import Room
 from languagerefer_ros.scene.rigid import pose_of
 
 if TYPE_CHECKING:
     from languagerefer_ros.grounding.grounder import Grounder
 
 LOG = logging.getLogger(__name__)
-HOW_TO_CONFIRM = "To go there all the same, say so on the topic `command`, and answer yes."
+LESSON_DELAY = 10.0  # seconds that the labeler may take to publish a scene with a lesson in it
 
 
 @dataclass(frozen=True)
@@ -39,9 +44,11 @@ class Utterance:
     speaker: Pose2D | None
     map: OccupancyMap | None
     time: float
+    base_z: float | None = None
 
     def placed_in(self, scene: Scene) -> Scene:
-        return replace(scene, robot=self.robot, speaker=self.speaker, map=self.map)
+        scene = replace(scene, robot=self.robot, speaker=self.speaker, map=self.map)
+        return scene if self.base_z is None else with_base_at(scene, self.base_z)
 
 
 class Conversation:
@@ -49,6 +56,8 @@ class Conversation:
         self._parameters, self._transforms = parameters, transforms
         self._speaker: tuple[Array, str, float] | None = None  # pose, frame, time of arrival
         self.dialogue = Dialogue(parameters.question_lifetime)
+        self._go_to_dialogue = Dialogue(parameters.question_lifetime)
+        self._lessons: list[tuple[Lesson, float]] = []  # the latest, with their times
         self.scene = Scene([])
         self.perception = NO_LABELER
         self.map = LatestMap(parameters.map_frame)
@@ -74,33 +83,54 @@ class Conversation:
     def hear(self, text: str, now: float) -> Utterance:
         """Note where everyone is. The model can do without any of it."""
         parameters = self._parameters
-        robot = speaker = grid = None
+        robot = speaker = grid = base_z = None
         with contextlib.suppress(InputError):
-            robot = pose_of(self._transforms.current(parameters.map_frame, parameters.base_frame))
+            base = self._transforms.current(parameters.map_frame, parameters.base_frame)
+            robot, base_z = pose_of(base), float(base[2, 3])
         with contextlib.suppress(InputError):
             if self._speaker and 0 <= now - self._speaker[2] <= parameters.speaker_lifetime:
                 pose, frame, _ = self._speaker
                 speaker = pose_of(self._transforms.lookup(parameters.map_frame, frame) @ pose)
         with contextlib.suppress(InputError):
             grid = self.map.get(self._transforms)
-        return Utterance(text, robot, speaker, grid, now)
+        return Utterance(text, robot, speaker, grid, now, base_z)
 
     def answer(self, utterance: Utterance, grounder: Grounder) -> Answer:
         """The next turn of the dialogue."""
-        scene = utterance.placed_in(self.scene)
-        return self._explained(
-            lambda: self.dialogue.respond(grounder, scene, utterance.text, utterance.time)
-        )
+        return self._turn(self.dialogue, utterance, grounder)
+
+    def answer_go_to(self, utterance: Utterance, grounder: Grounder) -> Answer:
+        """The action's callers have a dialogue apart from the person's."""
+        return self._turn(self._go_to_dialogue, utterance, grounder)
+
+    def _turn(self, dialogue: Dialogue, utterance: Utterance, grounder: Grounder) -> Answer:
+        scene, text, now = self._scene_for(utterance), utterance.text, utterance.time
+        answer = self._explained(lambda: dialogue.respond(grounder, scene, text, now))
+        if answer.lesson:
+            self._lessons.append((answer.lesson, now))
+        return answer
 
     def ground(self, utterance: Utterance, grounder: Grounder) -> Answer:
         """A sentence on its own, which leaves the dialogue as it is."""
-        scene = utterance.placed_in(self.scene)
-        answer = self._explained(lambda: respond_once(grounder, scene, utterance.text))
-        return withheld(answer, HOW_TO_CONFIRM)
+        scene = self._scene_for(utterance)
+        return self._explained(lambda: respond_once(grounder, scene, utterance.text))
+
+    def prepare(self, utterance: Utterance, grounder: Grounder) -> list[Room]:
+        """Do what depends on the scene alone, ahead of the next sentence. Returns its rooms."""
+        scene = self._scene_for(utterance)
+        grounder.prepare(own_storey(scene))
+        return Locator.of(grounder).plan(scene).rooms
+
+    def _scene_for(self, utterance: Utterance) -> Scene:
+        self._lessons = [(k, t) for k, t in self._lessons if abs(utterance.time - t) < LESSON_DELAY]
+        scene = self.scene
+        for lesson, _ in self._lessons:
+            scene = lesson.applied_to(scene)
+        return utterance.placed_in(scene)
 
     def ask(self, utterance: Utterance, grounder: Grounder) -> Finding:
         try:
-            return ask(utterance.placed_in(self.scene), utterance.text, grounder)
+            return ask(self._scene_for(utterance), utterance.text, grounder)
         except Exception as error:
             return Finding("", _failure(error).message)
 

@@ -34,7 +34,7 @@ class Result:
 
     @property
     def center(self) -> Vector3 | None:
-        """Of the first stop, or else of the best candidate. A room's or a spot's is on the floor."""
+        """Of the first stop, or else of the best candidate. A place's is on the floor."""
         first, candidates = next(iter(self.answer.route), None), self.answer.candidates
         if isinstance(first, NearPoint):
             return first.x, first.y, self.scene.floor_z or 0.0

@@ -183,7 +183,7 @@ class Player:
 
     def _result(self, utterance: Utterance, fresh: bool) -> Result:
         if fresh:
-            self._conversation.dialogue.topic = None
+            self._conversation.dialogue.start_afresh()
             self._motion.forget_words()
         answer = self._conversation.answer(utterance, self._grounder())
         if self.finds_more(answer):

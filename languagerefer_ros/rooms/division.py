@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from languagerefer_ros.rooms.storeys import Storeys
-from languagerefer_ros.rooms.walls import Walls, is_in_wall
+from languagerefer_ros.rooms.walls import ON_WALL, Walls, is_in_wall
 from languagerefer_ros.scene.footprints import Footprints
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import Scene, SceneObject
@@ -20,7 +20,6 @@ MAX_SPAN = 18.0  # metres across the largest
 REACH = 7.0  # objects farther apart say nothing about each other
 MAP_MARGIN = 4.0  # metres of the map around the objects, in which walls are looked for
 NEIGHBOURS = 48
-ON_WALL = 0.3  # a wall this near an object may be the one that it hangs on
 SHUT_OFF = 0.75  # the share of lines of sight that a wall cuts between two rooms
 ABOUT_AS_NEAR = 0.6  # metres
 NOOK = 12  # a group of fewer objects may be just a corner of a room

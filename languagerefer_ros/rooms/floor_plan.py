@@ -70,7 +70,7 @@ class FloorPlan:
             if len(rows):
                 walls = self.division.walls_by_storey[self.division.storey_of[rows[0]]]
                 parts = zones(self._places[rows], self._counts[rows], walls, self._model)
-                found += [rows[zone.rows] for zone in parts]
+                found += [rows[zone] for zone in parts]
         return found
 
     def _joined(self, parts: list[Array]) -> list[Array]:

@@ -20,6 +20,7 @@ _IN_WALLS = DOORS | {"window", "window frame"}
 MAX_FURNITURE_WIDTH = (
     4.0  # metres; a box that is wider both ways holds a room, or a scan's stray bits
 )
+ON_WALL = 0.3  # a wall this near a flat object's centre may be the one that it hangs on
 MIN_RUN = 0.5  # metres of bare wall from which a straight line is continued behind furniture
 BOX_ERROR = 0.05  # metres, besides one cell, by which furniture on a map may outgrow its box
 _LINES_AT_ONCE, _DISTRICT = 1024, 8.0  # lines that start in one square meet the same few walls
@@ -65,6 +66,15 @@ class Walls:
             clear = ~blocked
             blocked[clear] = self._grid.highest_along(self._cells, starts[clear], ends[clear])
         return blocked
+
+    def separate(self, first: SceneObject, second: SceneObject) -> bool:
+        """Whether a wall stands between them, other than one that either hangs on or is set in."""
+        start, end = np.array(first.center[:2]), np.array(second.center[:2])
+        step = (end - start) * ON_WALL / max(float(np.hypot(*(end - start))), 2 * ON_WALL)
+        from_first, to_second = (
+            step if min(item.size[:2]) < ON_WALL else 0 * step for item in (first, second)
+        )
+        return bool(self.between((start + from_first)[None], (end - to_second)[None])[0])
 
     def _crossed(self, starts: Array, ends: Array) -> Array:
         """The numbers of the lines that a wall among the objects crosses."""

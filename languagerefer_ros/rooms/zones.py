@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
@@ -16,39 +14,47 @@ NEARBY = 1.5  # metres: the width of the Gaussian by which an object's neighbour
 ADJOINING = 2.5  # metres between two objects of one zone
 MIN_OBJECTS = 3
 SURE = 0.6  # the probability of its kind that a zone needs
+IN_SIGHT = 0.35  # the share of a zone's objects that an object must see to be with them
 ONE_PURPOSE = 6.5  # metres across a room in which a desk or a couch makes no zone of its own
 _FITTED = frozenset({"kitchen", "bathroom", "laundry room"})  # zones in a room of any size
 
 
-@dataclass(frozen=True)
-class Zone:
-    rows: Array
-    kinds: Array  # probabilities
+def zones(places: Array, counts: Array, walls: Walls, model: KindModel) -> list[Array]:
+    """One room's furniture, at N x 2 `places` with these label `counts`, as each zone's rows."""
+    distances, sees = cdist(places, places), np.ones((len(places), len(places)), bool)
+    first, second = np.triu_indices(len(places), 1)
+    sees[first, second] = sees[second, first] = ~walls.between(places[first], places[second])
 
-
-def zones(places: Array, counts: Array, walls: Walls, model: KindModel) -> list[Zone]:
-    """One room's furniture, at N x 2 `places` with these label `counts`, in one zone or more."""
-    whole = Zone(np.arange(len(places)), model.probabilities(counts.sum(axis=0)))
-    distances = cdist(places, places)
+    cores = _cores(distances, sees, counts, model)
+    kinds = {model.kinds[model.probabilities(counts[rows].sum(axis=0)).argmax()] for rows in cores}
     is_large = distances.max() > ONE_PURPOSE
-    first, second = np.nonzero(np.triu(distances < 2 * ADJOINING, 1))
-    is_hidden = walls.between(places[first], places[second])
-    distances[first[is_hidden], second[is_hidden]] = np.inf
-    distances = np.maximum(distances, distances.T)
+    if not cores or not (is_large or (len(kinds) > 1 and kinds & _FITTED)):
+        return [np.arange(len(places))]
 
-    local = model.probabilities(np.exp(-((distances / NEARBY) ** 2) / 2) @ counts).argmax(axis=1)
-    count, groups = connected_components((local[:, None] == local) & (distances < ADJOINING))
-    cores = []
-    for rows in (np.flatnonzero(groups == group) for group in range(count)):
-        kinds = model.probabilities(counts[rows].sum(axis=0))
-        if len(rows) >= MIN_OBJECTS and kinds.max() >= SURE:
-            cores.append(Zone(rows, kinds))
-    names = {model.kinds[core.kinds.argmax()] for core in cores}
-    if len(cores) < 2 or not (is_large or (len(names) > 1 and names & _FITTED)):
-        return [whole]
+    # What a wall hides from every core is a room whose few objects say little of its kind.
+    in_sight = np.array([sees[rows].mean(axis=0) >= IN_SIGHT for rows in cores])
+    apart = np.setdiff1d(np.flatnonzero(~in_sight.any(axis=0)), np.concatenate(cores))
+    cores += [apart[rows] for rows in _groups(sees[np.ix_(apart, apart)])]
 
-    # Each other object joins the nearest core, and one that it can see if there is any.
-    distances = np.where(np.isinf(distances), cdist(places, places) + ONE_PURPOSE, distances)
-    nearest = np.argmin([distances[core.rows].min(axis=0) for core in cores], axis=0)
-    members = [np.flatnonzero(nearest == number) for number in range(len(cores))]
-    return [Zone(rows, model.probabilities(counts[rows].sum(axis=0))) for rows in members]
+    # Each object joins the nearest core, and one that it can see if there is any.
+    costs = [
+        distances[rows].min(axis=0) + ONE_PURPOSE * (sees[rows].mean(axis=0) < IN_SIGHT)
+        for rows in cores
+    ]
+    nearest = np.argmin(costs, axis=0)
+    return [np.flatnonzero(nearest == number) for number in np.unique(nearest)]
+
+
+def _cores(distances: Array, sees: Array, counts: Array, model: KindModel) -> list[Array]:
+    """Adjoining objects whose surroundings suggest one kind of room, and do so surely."""
+    nearness = sees * np.exp(-((distances / NEARBY) ** 2) / 2)
+    local = model.probabilities(nearness @ counts).argmax(axis=1)
+    groups = _groups((local[:, None] == local) & sees & (distances < ADJOINING))
+    return [rows for rows in groups if model.probabilities(counts[rows].sum(axis=0)).max() >= SURE]
+
+
+def _groups(links: Array) -> list[Array]:
+    """The connected components that are large enough to be a zone."""
+    count, numbers = connected_components(links) if len(links) else (0, np.zeros(0))
+    groups = (np.flatnonzero(numbers == number) for number in range(count))
+    return [rows for rows in groups if len(rows) >= MIN_OBJECTS]

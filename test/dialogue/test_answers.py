@@ -5,7 +5,7 @@ import pytest
 from builders import thing
 
 from languagerefer_ros import Pose2D, Scene
-from languagerefer_ros.dialogue.answers import ask
+from languagerefer_ros.dialogue.asking import ask
 
 ROOM = Scene(
     [

@@ -11,7 +11,7 @@ import trimesh
 from PIL import Image
 
 from languagerefer_ros import InputError, Scene, SceneObject
-from languagerefer_ros.dialogue.answers import ask
+from languagerefer_ros.dialogue.asking import ask
 from languagerefer_ros.grid3d import baselines, generator, programs
 from languagerefer_ros.grid3d.data_set import DataSet
 from languagerefer_ros.grid3d.kinds import KINDS, RADIUS

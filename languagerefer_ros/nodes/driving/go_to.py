@@ -14,6 +14,7 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
 
 from languagerefer_ros.action import GoTo
+from languagerefer_ros.grounding.answer import Status
 from languagerefer_ros.language.stop_words import is_stop
 from languagerefer_ros.messages.interfaces import goal_message, read_answer
 from languagerefer_ros.navigation.drive import Command, DriveStatus, Report
@@ -22,6 +23,7 @@ from languagerefer_ros.nodes.stage_node import StageNode
 from languagerefer_ros.pipeline.motion import Motion
 from languagerefer_ros.srv import Ground
 
+GO_TO_SERVICE = "_ground_for_go_to"  # like `ground`, but with a dialogue; hidden by its underscore
 GROUNDER_WAIT = 5.0  # seconds without its service
 STOP_WAIT = 1.0  # seconds for it to find a new order in a stop: "cancel that and go to the sofa"
 
@@ -42,7 +44,7 @@ class GoToServer:
     ) -> None:
         self._node, self._motion, self._act, self._distance_left = node, motion, act, distance_left
         self.requests: dict[Command, _Request] = {}
-        self._ground = node.create_client(Ground, "ground")
+        self._ground = node.create_client(Ground, GO_TO_SERVICE)
         self._server = ActionServer(
             node,
             GoTo,
@@ -64,7 +66,8 @@ class GoToServer:
         self.requests[command] = request
         self._attend(command, request)
         await request.ended
-        if request.result.status == DriveStatus.ARRIVED or request.stop_ends < math.inf:
+        is_done = request.result.status in (DriveStatus.ARRIVED, Status.ANSWERED)
+        if is_done or request.stop_ends < math.inf:
             handle.succeed()
         elif handle.is_cancel_requested and request.result.status == DriveStatus.CANCELLED:
             handle.canceled()
@@ -122,6 +125,8 @@ class GoToServer:
             return
         request.result.grounding = future.result().grounding
         answer = read_answer(request.result.grounding)
+        if answer.status is Status.CANCELLED and request.stop_ends == math.inf:
+            self._act(self._motion.stop(command))  # an objection that the fixed rule has missed
         if not answer.route:
             self._end(command, answer.status.value, answer.message)
         else:

@@ -34,9 +34,9 @@ KINDS = {  # by ScanNet's name
     "Office": "office",
 }
 MIN_ROOMS = 3  # that hold a label, for it to get a weight
-VARIANTS = 8  # of each room: partly seen, and with a classifier's mistakes
-LEAST_SEEN = 0.5  # of a room's objects
-WEIGHT_DECAY = 2e-3
+VARIANTS = 12  # of each room: partly seen, and with a classifier's mistakes
+LEAST_SEEN = 0.15  # of a room's objects
+WEIGHT_DECAY = 6e-4
 BALANCE = 0.5  # the power of its rarity by which a kind is weighted up
 
 

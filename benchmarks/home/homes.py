@@ -42,7 +42,7 @@ class Home:
     name: str
     scene: Scene  # with a map, and the robot's floor
     regions: list[Region]  # of the robot's storey
-    starts: list[Pose2D]  # free places, one in each region that has any
+    starts: dict[Region, Pose2D]  # the free place nearest to its middle, if it has one
 
 
 def house(name: str) -> Iterator[Home]:
@@ -86,7 +86,7 @@ def assembled(split: str, count: int) -> Iterator[Home]:
             floor = np.quantile(rooms[scan].boxes[:, 2] - rooms[scan].boxes[:, 5] / 2, 0.1)
             own = [
                 _placed(replace(item, id=f"{place}/{item.id}"), [*(middle - centre), -floor], yaw)
-                for item in labelled_scene(rooms[scan]).objects
+                for item in labelled_scene(rooms[scan], fronts=True).objects
             ]
             things += own
             box = SceneObject(kind, (*middle, 1.2), (*size, 2.4))
@@ -112,7 +112,8 @@ def _box(row: object, prefix: str, label: str) -> SceneObject:
 
 def _placed(item: SceneObject, shift: object, yaw: float) -> SceneObject:
     center = turned(np.add(item.center, np.asarray(shift)), yaw)
-    return replace(item, center=tuple(center), yaw=item.yaw + yaw)
+    front = None if item.front_yaw is None else item.front_yaw + yaw
+    return replace(item, center=tuple(center), yaw=item.yaw + yaw, front_yaw=front)
 
 
 def _walls_around(middle: np.ndarray, size: np.ndarray) -> list[SceneObject]:
@@ -129,11 +130,11 @@ def _map(solids: list[SceneObject], doors: list[SceneObject]) -> OccupancyMap:
     return replace(grid, cells=np.where(is_open, 0, grid.cells).astype(np.int8))
 
 
-def _starts(grid: OccupancyMap, regions: list[Region]) -> list[Pose2D]:
+def _starts(grid: OccupancyMap, regions: list[Region]) -> dict[Region, Pose2D]:
     free = grid.places(np.argwhere(clearances(grid) > ROBOT_ROOM))
-    starts = []
+    starts = {}
     for region in regions:
         inside = free[region.box.distances(free) == 0]
         if len(inside):
-            starts.append(Pose2D(*inside[np.hypot(*(inside - region.box.center[:2]).T).argmin()]))
+            starts[region] = Pose2D(*inside[np.hypot(*(inside - region.box.center[:2]).T).argmin()])
     return starts

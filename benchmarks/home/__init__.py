@@ -1,0 +1,1 @@
+"""A robot in a whole home: rooms, places, errands, lessons and questions."""

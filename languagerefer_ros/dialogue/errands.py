@@ -1,0 +1,204 @@
+"""An order's stops, as destinations. Whatever is unclear is asked before the robot moves."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from languagerefer_ros.dialogue import spatial
+from languagerefer_ros.dialogue.locator import Locator, said_names
+from languagerefer_ros.dialogue.room_choice import RoomQuestion, room_meant
+from languagerefer_ros.dialogue.room_names import kind_of, rooms_named
+from languagerefer_ros.dialogue.spatial import UnclearError
+from languagerefer_ros.dialogue.wording import on_storey, sentence, with_article
+from languagerefer_ros.grounding.answer import Answer, Candidate, Status
+from languagerefer_ros.language import intent
+from languagerefer_ros.language.intent import AtObject, Between, Go, InRoom, Mention, Move, Turn
+from languagerefer_ros.language.names import covers, plural
+from languagerefer_ros.rooms.storeys import Storeys, own_storey
+from languagerefer_ros.scene.destinations import Destination, NearObject, NearPoint, Recall
+from languagerefer_ros.scene.objects import Scene, SceneObject
+from languagerefer_ros.scene.places import Room, Spot, name_key
+
+MOST_STOPS = 10
+_DOCKS = frozenset(
+    {"dock", "charger", "charging dock", "charging station", "docking station", "base"}
+)
+_RECALLS = {
+    Recall.BACK: "where I was",
+    Recall.START: "where I started",
+    Recall.RESUME: "where I was going",
+}
+
+Choice = Answer | Room  # a grounded answer, or a room
+Subject = SceneObject | Room | Spot  # what the robot last spoke of
+
+
+class NeedsChoice(Exception):  # noqa: N818 (it is no error)
+    """The errand cannot go on until an object is found, or a question about a room is answered."""
+
+    def __init__(self, what: Mention | RoomQuestion | Sequence[SceneObject]) -> None:
+        self.what = what
+
+
+def route_in_words(route: Sequence[Destination]) -> str:
+    return ", then ".join(_RECALLS[s] if isinstance(s, Recall) else s.name for s in route)
+
+
+@dataclass
+class Routing:
+    """One attempt to turn an order into a route, with the choices that have been made so far."""
+
+    locator: Locator
+    scene: Scene
+    choices: list[Choice]  # in the order in which they are needed; each is taken once
+    subjects: Sequence[Subject]
+
+    def answer(self, order: Go) -> Answer:
+        """Raises NeedsChoice, or UnclearError."""
+        if len(order.stops) > MOST_STOPS:
+            raise UnclearError(f"I can take at most {MOST_STOPS} stops in one order.")
+        found = [choice for choice in self.choices if isinstance(choice, Answer)]
+        route = [place for stop in order.stops for place in self._destinations(stop)]
+        answer = Answer(Status.GROUNDED, f"OK, {route_in_words(route)}.", stops=tuple(route))
+        first = route[0]
+        if not isinstance(first, NearObject):
+            return answer
+        if found and found[0].target == first.target:
+            if route == [replace(first, bearing=None, distance=None)]:
+                return replace(found[0], stops=answer.stops)  # its own words say more
+            return replace(answer, candidates=found[0].candidates, viewpoint=found[0].viewpoint)
+        return replace(answer, candidates=(Candidate(first.target, 1.0),))
+
+    def _destinations(self, stop: intent.Destination) -> Sequence[Destination]:
+        match stop:
+            case AtObject():
+                return [self._at(stop)]
+            case InRoom(name, middle):
+                return [self._named_place({name_key(name)}) or self._in_room(name, middle)]
+            case Between():
+                return [self._between(stop)]
+            case Move():
+                return [spatial.moved(stop)]
+            case Turn():
+                return spatial.turns(stop)
+            case intent.Spot.HERE:
+                return [self._at_speaker()]
+            case intent.Spot.HOME:
+                return [self._home()]
+            case intent.Spot.THERE:
+                return [self._there()]
+        return [Recall.BACK if stop is intent.Spot.BACK else Recall.RESUME]
+
+    def _object(self, what: Mention | Sequence[SceneObject]) -> SceneObject:
+        choice = self.choices.pop(0) if self.choices else None
+        if not isinstance(choice, Answer) or choice.target is None:
+            raise NeedsChoice(what)
+        return choice.target
+
+    def _at(self, stop: AtObject) -> Destination:
+        keys = said_names(stop.thing)
+        if spot := self._named_place(keys):
+            return spot
+        taught_rooms = {name_key(room.name) for room in self.scene.rooms}
+        for key in sorted(keys):  # a room that was read as a thing
+            is_label = any(covers(key, item.name) for item in self.scene.objects)
+            if key in taught_rooms or (kind_of(key) and not is_label and key != "toilet"):
+                return self._in_room(key, middle=False)
+        target = self._object(stop.thing)
+        is_taught = any(name_key(name) in keys for name in target.also_called)
+        name = with_article(stop.thing.description if is_taught else target.name)
+        return spatial.at_object(stop, target, name, own_storey(self.scene))
+
+    def _named_place(self, keys: set[str] | frozenset[str]) -> NearPoint | None:
+        spot = next((spot for spot in self.scene.spots if name_key(spot.name) in keys), None)
+        return None if spot is None else self._at_spot(spot)
+
+    def _at_spot(self, spot: Spot) -> NearPoint:
+        storeys = Storeys.of(self.scene.objects)
+        if spot.z is not None and (up := storeys.at(spot.z) - storeys.at(self.scene.floor_z)):
+            name = with_article(spot.name)
+            raise UnclearError(sentence(f"{name} is {on_storey(up)}, and I cannot go there"))
+        return spatial.at_spot(spot)
+
+    def _in_room(self, name: str, middle: bool) -> Destination:
+        plan = self.locator.plan(self.scene)
+        labelled = [
+            o for o in self.scene.objects if o.is_users and name_key(o.name) == name_key(name)
+        ]
+        if len(labelled) == 1 and not rooms_named(name, self.scene.rooms).matches:
+            return NearObject(with_article(name), labelled[0])  # a box that a person has so named
+        room = room_meant(name, plan, self.scene)
+        if isinstance(room, RoomQuestion):
+            choice = self.choices.pop(0) if self.choices else None
+            if not isinstance(choice, Room):
+                raise NeedsChoice(room)
+            return spatial.inside(choice, with_article(choice.name), middle=middle)
+        return spatial.inside(room, with_article(name or "room"), middle=middle)
+
+    def _between(self, stop: Between) -> NearPoint:
+        if stop.second is not None:
+            first, second = self._object(stop.first), self._object(stop.second)
+        else:
+            noun = stop.first.noun
+            pair = [
+                item
+                for item in own_storey(self.scene).objects
+                if covers(noun, item.name) or noun == plural(item.name)
+            ]
+            if len(pair) != 2:
+                raise UnclearError(f"I know {len(pair)} of those. Please name the two things.")
+            first, second = pair
+        starts, ends = np.array([first.center[:2]]), np.array([second.center[:2]])
+        if (
+            first.id == second.id
+            or self.locator.plan(self.scene).division.walls.between(starts, ends)[0]
+        ):
+            raise UnclearError(f"I find no place between the {first.name} and the {second.name}.")
+        return spatial.between(first, second)
+
+    def _at_speaker(self) -> NearObject:
+        if self.scene.speaker:
+            return spatial.at_speaker(self.scene.speaker, self.scene.floor_z or 0.0)
+        people = [item for item in own_storey(self.scene).objects if covers("person", item.name)]
+        if not people:
+            raise UnclearError("I cannot see you, and no speaker_pose says where you are.")
+        return NearObject("your side", people[0] if len(people) == 1 else self._object(people))
+
+    def _home(self) -> Destination:
+        """A place so named, else a dock, else where the robot started."""
+        for keys in (frozenset({"home"}), _DOCKS):
+            if spot := self._named_place(keys):
+                return spot
+            for room in self.scene.rooms:
+                if name_key(room.name) in keys:
+                    return self._in_room(room.name, middle=False)
+            named = [
+                item
+                for item in own_storey(self.scene).objects
+                if any(name_key(name) in keys for name in (item.name, *item.also_called))
+            ]
+            if named:
+                return NearObject.of(named[0] if len(named) == 1 else self._object(named))
+        return Recall.START
+
+    def _there(self) -> Destination:
+        if not self.subjects:
+            raise UnclearError("I do not know which place you mean. Please name it.")
+        subject, plan = self.subjects[0], self.locator.plan(self.scene)
+        if isinstance(subject, Spot):
+            return self._at_spot(subject)
+        if up := plan.storeys_up(subject):
+            raise UnclearError(f"That is {on_storey(up)}, and I cannot go there.")
+        if isinstance(subject, Room):
+            if len(self.subjects) > 1:
+                return self._in_room(subject.name, middle=False)
+            return spatial.inside(subject, with_article(subject.name))
+        ids = {item.id for item in self.subjects if isinstance(item, SceneObject)}
+        current = [item for item in own_storey(self.scene).objects if item.id in ids]
+        if not current:
+            raise UnclearError(f"I no longer see that {subject.name}.")
+        is_clear = len(current) == 1 and not current[0].unconfirmed
+        return NearObject.of(current[0] if is_clear else self._object(current))

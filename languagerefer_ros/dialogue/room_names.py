@@ -1,0 +1,78 @@
+"""Which rooms a name means: one that a person has taught, or else a kind of room."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rapidfuzz import fuzz, process
+
+from languagerefer_ros.scene.places import Room, name_key
+
+_OTHER_NAMES = {
+    "bathroom": ("bath", "restroom", "washroom", "toilet", "loo", "wc", "lavatory", "shower room"),
+    "bedroom": ("sleeping room",),
+    "dining room": ("dining", "dining area", "dinner room"),
+    "hallway": ("hall", "corridor", "entrance hall", "entryway", "foyer", "passage"),
+    "kitchen": ("kitchenette", "kitchen area"),
+    "laundry room": ("laundry", "utility room"),
+    "living room": ("living", "living area", "lounge", "sitting room", "family room", "den"),
+    "meeting room": ("conference room", "boardroom"),
+    "office": ("study", "home office", "workroom"),
+}
+_KINDS = {
+    name.replace(" ", ""): kind for kind, others in _OTHER_NAMES.items() for name in (kind, *others)
+}
+POSSIBLE, SURE = 0.2, 0.45  # probabilities of its kind, for a room to be offered, or taken unasked
+SLIP = 80  # rapidfuzz's ratio from which a name may be another, mistyped
+
+
+@dataclass(frozen=True)
+class Match:
+    room: Room
+    probability: float  # that it goes by the name
+
+
+@dataclass(frozen=True)
+class RoomSearch:
+    matches: tuple[Match, ...]  # best first
+    is_guess: bool = False  # a word of the name could not be honoured, as in "the guest bedroom"
+
+
+def kind_of(name: str) -> str | None:
+    return _KINDS.get(name_key(name).removeprefix("my ").removeprefix("our ").replace(" ", ""))
+
+
+def rooms_named(name: str, rooms: Sequence[Room]) -> RoomSearch:
+    key = name_key(name)
+    taught = {name_key(room.name): room for room in rooms if room.named_by_user}
+    if same := [room for room in rooms if room.named_by_user and name_key(room.name) == key]:
+        return RoomSearch(tuple(Match(room, 1.0) for room in same))
+    if kind := kind_of(key):
+        return RoomSearch(_of_kind(kind, rooms))
+    if slip := process.extractOne(key, list(taught), scorer=fuzz.ratio, score_cutoff=SLIP):
+        return RoomSearch((Match(taught[slip[0]], 1.0),), is_guess=True)
+    slip = process.extractOne(
+        key.replace(" ", ""), list(_KINDS), scorer=fuzz.ratio, score_cutoff=SLIP
+    )
+    kind = _kind_within(key) or (_KINDS[slip[0]] if slip else None)
+    return RoomSearch(_of_kind(kind, rooms) if kind else (), is_guess=True)
+
+
+def _kind_within(name: str) -> str | None:
+    """Of "the upstairs living room"."""
+    words = name_key(name).split()
+    return next(filter(None, (kind_of(" ".join(words[cut:])) for cut in range(len(words)))), None)
+
+
+def _of_kind(kind: str, rooms: Sequence[Room]) -> tuple[Match, ...]:
+    """A person's word outranks the model's: what they call the study is no bedroom."""
+    matches = []
+    for room in rooms:
+        said = _kind_within(room.name) if room.named_by_user else None
+        if said is None:
+            matches.append(Match(room, room.kinds.get(kind, 0.0)))
+        elif said == kind:
+            matches.append(Match(room, 1.0))
+    possible = (match for match in matches if match.probability >= POSSIBLE)
+    return tuple(sorted(possible, key=lambda match: -match.probability))
