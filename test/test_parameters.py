@@ -101,6 +101,8 @@ def test_a_file_shared_with_nav2(tmp_path):
         ("slam_toolbox", "map_frame: map, base_frame: base_link"),
         ("collision_monitor", "Circle: {radius: 0.5}"),
         ("segmenter_node", "device: cuda, iou: 0.5"),
+        ("detector_node", "device: cuda, iou: 0.5"),
+        ("detector", "device: cuda"),
         ("navigator_node", "robot_radius: 0.4, use_sim_time: true"),
     )
     check_file(path, "/navigator_node")

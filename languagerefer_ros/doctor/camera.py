@@ -96,4 +96,4 @@ def _measured(
     pose = transforms.lookup(parameters.map_frame, frame, stamp)
     refuse_implausible(cloud, pose, [], pose, base=None, sensor=pose)
     distance = np.median(cloud.points[:, 2])
-    return f"It fits the colour image, in {frame}. What the camera sees is about {distance:.1f} m away."
+    return f"It fits the colour image, in {frame}. Its median is {distance:.1f} m."

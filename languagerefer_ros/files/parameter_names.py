@@ -75,6 +75,8 @@ def check_names(found: Sequence[Section], path: Path, full_name: str = "") -> No
     own_name = full_name.rpartition("/")[2]
     try:
         for section in found:
+            if _is_another_detector(section, own_name):
+                continue
             if section.node in NODES:
                 _check_ours(section, found)
             elif section.node in (*WILDCARDS, own_name):
@@ -90,6 +92,13 @@ def check_names(found: Sequence[Section], path: Path, full_name: str = "") -> No
             )
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _is_another_detector(section: Section, own_name: str) -> bool:
+    """Many packages have a detector_node. Ours checks that section itself, if it is started."""
+    if not difflib.get_close_matches(section.node, ["detector_node", "detector"], 1, _LIKE_A_NODE):
+        return False
+    return section.node != own_name and not NAMES.intersection(section.names) - _COMMON
 
 
 def _check_ours(section: Section, found: Sequence[Section]) -> None:

@@ -101,7 +101,8 @@ def _grid(aspect: float) -> tuple[int, int]:
     """Rows and columns of patches, which fit in the model's square and stretch a picture little."""
     rows, columns = math.sqrt(PATCHES / aspect), math.sqrt(PATCHES * aspect)
     shrink = min(1.0, owl_graph.GRID / max(rows, columns))
-    return max(1, round(rows * shrink)), max(1, round(columns * shrink))
+    fewest = math.ceil(owl_graph.KEPT_PATCHES / owl_graph.GRID)
+    return max(fewest, round(rows * shrink)), max(fewest, round(columns * shrink))
 
 
 def _ious(box: Array, others: Array) -> Array:

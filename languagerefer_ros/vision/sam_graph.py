@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from PIL import Image, ImageDraw
 from torch import Tensor, nn
 
 from languagerefer_ros.networks.exports.graph import Graph
@@ -48,11 +49,17 @@ class Masker(nn.Module):
 
 
 def mask_maker(folder: str) -> Graph:
-    def example(seed: int, count: int) -> list[Tensor]:
-        corners = torch.rand(count, 2, 2).sort(dim=1).values
-        return [torch.from_numpy(pixels_of(dead_leaves(seed))), corners.reshape(count, 4)]
+    def example(seed: int, colors: list[str]) -> list[Tensor]:
+        """A row of plain things. A box around nothing would give a mask that any noise changes."""
+        picture = Image.fromarray(dead_leaves(seed))
+        width = 1 / len(colors)
+        lefts = np.arange(len(colors)) * width
+        boxes = np.array([(left, 0.3, left + 0.8 * width, 0.7) for left in lefts], np.float32)
+        for box, color in zip(boxes, colors, strict=True):
+            ImageDraw.Draw(picture).ellipse((box * np.tile(picture.size, 2)).tolist(), color)
+        return [torch.from_numpy(pixels_of(np.asarray(picture))), torch.from_numpy(boxes)]
 
-    torch.manual_seed(0)
-    module, examples = Masker(folder).eval(), (example(0, 5), example(1, 7))
+    module = Masker(folder).eval()
+    examples = example(0, ["brown", "navy"]), example(1, ["red", "green", "blue"])
     smooth(module.model.vision_encoder.backbone, module, examples[0])
     return Graph(module, examples, [[], [0]], int8=True)

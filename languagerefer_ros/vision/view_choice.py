@@ -22,7 +22,7 @@ CHANGED_LEVEL = 25  # grey levels by which a thumbnail's pixel must change
 CHANGED_SHARE = 0.005  # of its pixels
 
 BLUR_SIZE, BLUR_KERNEL = (320, 240), 9  # pixels
-BLURRED = 0.62  # of `blur`
+BLURRED = 0.53  # of `blur`: the worst 2% of hand-held frames. A sharp one has about 0.3
 LONGEST_BLUR = 3.0  # seconds; a camera that is never sharp must still see
 
 
