@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from languagerefer_ros.language.names import related, usual_name
 from languagerefer_ros.scene.objects import UNKNOWN_LABEL, plain_name
 
-LEAST_PROBABILITY = 0.005
+LEAST_PROBABILITY = 0.01
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def fused(
         weights[spelling] = support**WEIGHTS.detector * fit**WEIGHTS.geometry
     total = sum(weights.values())
     return {
-        name: round(weight / total, 3)
+        name: weight / total
         for name, weight in sorted(weights.items(), key=lambda entry: -entry[1])
         if weight / total >= LEAST_PROBABILITY
     }

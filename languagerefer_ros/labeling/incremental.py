@@ -10,6 +10,7 @@ from scipy.spatial import KDTree
 
 from languagerefer_ros.labeling.detector_fusion import fused
 from languagerefer_ros.labeling.labeler import Labeler, Shape
+from languagerefer_ros.labeling.suppression import without_repeats
 from languagerefer_ros.language.names import usual_name
 from languagerefer_ros.memory.description import described
 from languagerefer_ros.memory.sighting import Body
@@ -21,6 +22,7 @@ from languagerefer_ros.scene.occupancy import OccupancyMap
 from languagerefer_ros.scene.room_frame import room_heading
 
 SAME_SCORE = 0.05  # by which a label's probability may change without being published again
+SCORE_DECIMALS = 3
 OUTLINE_POINTS = 128
 # A real segmenter alters something in every view, and the networks take ten times as long as the
 # memory. So they wait for this many views, unless an object is new or of another size.
@@ -47,6 +49,7 @@ class IncrementalLabeler:
         self._classes = frozenset(map(usual_name, labeler.classes))
         self._shapes: dict[str, Shape] = {}
         self._entries: dict[str, _Entry] = {}
+        self._published: set[str] = set()
         self._views_since_look = 0
 
     @property
@@ -79,7 +82,10 @@ class IncrementalLabeler:
             distances = KDTree([track.body.center[:2] for track in changed]).query(places)[0]
             near = [t for t, distance in zip(tracks, distances, strict=True) if distance < REACH]
             self._look(near, changed, floor_z, grid)
-        return [self._entries[track.id].item for track in tracks]
+        items = [self._entries[track.id].item for track in tracks]
+        objects = without_repeats(items, tracks, self._published)
+        self._published = {item.id for item in objects}
+        return objects
 
     def _has_label(self, track: Track) -> bool:
         """Whether the networks have seen it, at about its present size."""
@@ -102,8 +108,8 @@ class IncrementalLabeler:
                 entry.item = replace(
                     entry.item, center=now.center, size=now.size, yaw=now.yaw, color=now.color
                 )
-        if track.votes and not _alike(entry.detected, track.scores):
-            entry.detected = track.scores
+        if track.votes and not _alike(entry.detected, _detected(track)):
+            entry.detected = _detected(track)
             entry.item = self._named(entry.item, track, entry.geometric)
 
     def _look(
@@ -133,14 +139,20 @@ class IncrementalLabeler:
                 item = self._named(item, track, geometric[track.id])
             boxed = body if track in changed or not self._is_stale(track) else track.body
             self._entries[track.id] = _Entry(
-                track, heading, body, geometric[track.id], item, boxed, track.body, track.scores
+                track, heading, body, geometric[track.id], item, boxed, track.body, _detected(track)
             )
 
     def _named(
         self, item: SceneObject, track: Track, geometric: Mapping[str, float]
     ) -> SceneObject:
         scores = fused(track.scores, track.existence.mean_score, geometric, self._classes)
+        exists = track.existence.probability
+        scores = {name: round(exists * p, SCORE_DECIMALS) for name, p in scores.items()}
         return replace(item, label=None, label_scores=scores)
+
+
+def _detected(track: Track) -> dict[str, float]:
+    return {name: track.existence.probability * p for name, p in track.scores.items()}
 
 
 def _alike(old: Mapping[str, float], new: Mapping[str, float]) -> bool:

@@ -20,6 +20,7 @@ PADDING = 0.06  # metres around bounds, so that flat things have a volume
 # The parts of two boxes' likeness: the one lies in the other, the other in the one, and their IoU.
 PART_WEIGHT, WHOLE_WEIGHT, IOU_WEIGHT = 0.35, 0.25, 0.4
 LEAST_PART_VOLUME = 0.25  # of the larger box; less is more often a pillow than a sofa's corner
+BOXES_AFTER_SURFACES = 0.1  # so that a match of boxes yields to any match of surfaces
 LEAST_COVER = 0.1  # of a track's visible part in a sighting, for the two to be compared
 
 
@@ -54,10 +55,12 @@ def associate(
         # The front and the back of a chair share no surface, nor do two places of a walker.
         has_boxes = not has_surfaces or old.box is not None
         if has_boxes or agreement >= CONFIG.same_label:
-            alike = likeness(new, old)
+            # A sure segmenter would have shown the whole too, had this been another thing on it.
+            is_sure = has_surfaces and sightings[i].score >= CONFIG.sure_score
+            alike = likeness(new, old, any_part=is_sure)
             scores[i, j] = alike * label_factor - CONFIG.least_likeness
             if has_surfaces:
-                scores[i, j] *= 0.1
+                scores[i, j] *= BOXES_AFTER_SURFACES
             else:
                 overlap[i, j] = alike
     rows, columns = linear_sum_assignment(scores.clip(min=0), maximize=True)
@@ -103,7 +106,7 @@ def nearby(bodies: Sequence[Body], others: Sequence[Body], margin: float) -> lis
     ]
 
 
-def likeness(new: Body, old: Body) -> float:
+def likeness(new: Body, old: Body, *, any_part: bool = False) -> float:
     """Of their boxes, from 0 to 1. A part is like the whole, but less so than the whole is."""
     (new_low, new_high), (old_low, old_high) = new.bounds, old.bounds
     common = np.minimum(new_high, old_high) - np.maximum(new_low, old_low)
@@ -113,7 +116,9 @@ def likeness(new: Body, old: Body) -> float:
         return 0.0
     iou = shared / (sum(volumes) - shared)
     lesser, greater = sorted([_share_in_box(new, old), _share_in_box(old, new)])
-    part = greater**2 * min(1.0, min(volumes) / max(volumes) / LEAST_PART_VOLUME)
+    part = greater**2
+    if not any_part:
+        part *= min(1.0, min(volumes) / max(volumes) / LEAST_PART_VOLUME)
     return float(PART_WEIGHT * part + WHOLE_WEIGHT * lesser + IOU_WEIGHT * iou)
 
 

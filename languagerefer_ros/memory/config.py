@@ -9,10 +9,11 @@ class MemoryConfig:
     least_match: float = 0.3  # IoU of a sighting and a track, over what both have had in view
     unseen_weight: float = 0.1  # of a part that only one of them has had in view, in that IoU
     label_weight: float = 0.4  # the share of a match that rests on the labels' cosine
-    least_likeness: float = 0.35  # of their boxes, where surfaces cannot be compared
+    least_likeness: float = 0.3  # of their boxes, where surfaces cannot be compared
 
     # Shape.
     least_point_share: float = 0.4  # of the views that showed a point, with it in the mask
+    corroborated: int = 4  # detections, from which an unsure object's points need two masks each
     least_part: float = 0.25  # of the largest connected part; smaller ones are strays
 
     # Merging.
@@ -22,7 +23,8 @@ class MemoryConfig:
 
     # Existence.
     sure_score: float = 0.8  # from which one detection is enough
-    least_support: float = 0.8  # detection rate x relative score x log(1 + detections)
+    least_support: float = 1.0  # detection rate x relative score x log(1 + detections)
+    full_support: float = 2.2  # below which its labels' probabilities are lowered in proportion
     least_detections: int = 2
     least_detection_rate: float = 0.3
     retention: float = 0.8  # of those thresholds, down to which a published object stays

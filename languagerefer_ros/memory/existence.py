@@ -53,6 +53,7 @@ class TypicalScore:
 @dataclass
 class Existence:
     is_believed: bool = False
+    probability: float = 1.0  # that it is a thing of its own, roughly
     detections: int = 0
     mean_score: float = 0.0
     hits: float = 0.0  # detections and misses, the older the less
@@ -61,11 +62,21 @@ class Existence:
 
     @classmethod
     def given(cls) -> Existence:
-        return cls(True, GIVEN_DETECTIONS, 1.0, GIVEN_DETECTIONS)
+        return cls(True, detections=GIVEN_DETECTIONS, mean_score=1.0, hits=GIVEN_DETECTIONS)
 
     @property
     def detection_rate(self) -> float:
         return self.hits / (self.hits + self.misses)
+
+    @property
+    def evidence(self) -> float:
+        counted = min(self.detections, MOST_COUNTED)
+        return self.detection_rate * self.mean_score * math.log1p(counted)
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether its detector is one that is seldom wrong, or gives no scores."""
+        return self.mean_score >= CONFIG.sure_score
 
     @property
     def is_gone(self) -> bool:
@@ -91,20 +102,19 @@ class Existence:
         self.is_believed = self.is_believed or other.is_believed
 
     def judge(self, typical_score: float, *, at_once: bool = False) -> None:
-        """Set `is_believed`. `at_once` is for a view that no other may follow."""
+        """Set `is_believed` and `probability`. `at_once` is for a view that no other may follow."""
         leniency = CONFIG.retention if self.is_believed else 1.0
-        relative_score = self.mean_score / typical_score
-        counted = min(self.detections, MOST_COUNTED)
-        support = self.detection_rate * relative_score * math.log1p(counted)
+        support = self.evidence / typical_score
         is_supported = (
             self.detections >= CONFIG.least_detections
             and support >= leniency * CONFIG.least_support
         )
-        is_sure = self.mean_score >= CONFIG.sure_score
-        if at_once and relative_score >= LEAST_SCORE_AT_ONCE:
-            is_sure = True
+        is_enough = self.is_sure or (
+            at_once and self.mean_score >= LEAST_SCORE_AT_ONCE * typical_score
+        )
         is_frequent = self.detection_rate >= leniency * CONFIG.least_detection_rate
-        self.is_believed = is_frequent and (is_sure or is_supported)
+        self.is_believed = is_frequent and (is_enough or is_supported)
+        self.probability = 1.0 if is_enough else min(1.0, support / CONFIG.full_support)
 
     def _fade(self, weight: float) -> None:
         kept = math.exp(-weight / CONFIG.window)

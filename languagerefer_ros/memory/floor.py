@@ -1,4 +1,4 @@
-"""The floor that bleeds into masks. It lies at the depth of an object's foot, so trimming keeps it."""
+"""The floor that bleeds into masks. It is as near as an object's foot, so trimming keeps it."""
 
 from __future__ import annotations
 

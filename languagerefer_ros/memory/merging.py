@@ -36,3 +36,20 @@ def duplicates(
             whole.separations[part.id] -= 1
             if part.separations[whole.id] < 0:
                 yield whole, part
+    for i, j in nearby(bodies, [track.body for track in tracks], 0.0):
+        if seen[i] is not tracks[j] and _is_fragment(seen[i], tracks[j]):
+            yield seen[i], tracks[j]
+
+
+def _is_fragment(first: Track, second: Track) -> bool:
+    """Whether the smaller lies on the surface of the larger, and has its name."""
+    if first.separations[second.id] > 0:
+        return False
+    if not (first.votes and second.votes):  # or it might be a book on a shelf
+        return False
+    if label_cosine(first.votes, second.votes) < CONFIG.same_label:
+        return False
+    part, whole = sorted([first.body, second.body], key=lambda body: body.length)
+    if part.points is None or whole.points is None:
+        return False
+    return bool(whole.touches(part.few_probes).mean() >= CONFIG.covered_share)

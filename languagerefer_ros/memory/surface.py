@@ -95,18 +95,23 @@ class Surface:
             # The other's masks were this object's too, so they vote for what they held.
             self._points[nearest[repeated], VOTES_FOR:] += new[repeated][:, [VOTES_FOR]]
             new = new[~repeated]
-            votes_for, votes_cast = self.earlier_votes(new)
-            new[:, VOTES_FOR] += votes_for
-            new[:, VOTES_CAST] += votes_for
+            new[:, VOTES_FOR:] += self.earlier_votes(new)[0][:, None]
         self._keep(np.concatenate([self._points, new]))
 
     def move(self, motion: Array) -> None:
         self._points, self._tree = rigid.apply(motion, self._points), None
         self._keyframes = [Keyframe(k.image.moved(motion), k.number) for k in self._keyframes]
 
-    def elected(self) -> Array | None:
-        """The N x 6 points with enough votes, or None if there are next to none."""
-        points = self._points[_shares(self._points) >= CONFIG.least_point_share, :VOTES_FOR]
+    def elected(self, *, corroborated: bool) -> Array | None:
+        """The N x 6 points with enough votes, or None if there are next to none.
+
+        `corroborated` leaves out those that only one mask has had, unless most are such.
+        """
+        is_elected = _shares(self._points) >= CONFIG.least_point_share
+        is_repeated = is_elected & (self._points[:, VOTES_FOR] > 1)
+        if corroborated and is_repeated.sum() > is_elected.sum() / 2:
+            is_elected = is_repeated
+        points = self._points[is_elected, :VOTES_FOR]
         if len(points) < LEAST_POINTS:
             return None
         return _without_strays(points) if self._keyframes else points

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from languagerefer_ros.memory.config import CONFIG
 from languagerefer_ros.memory.existence import GIVEN_DETECTIONS, Existence
 from languagerefer_ros.memory.range_image import BACKGROUND, EMPTY, HIDDEN, NO_RETURN
 from languagerefer_ros.memory.sighting import Body, Box, Sighting
@@ -164,9 +165,8 @@ class Track:
             self._surface.extend(seen)
             if visibility.image is not None:
                 self._surface.add_keyframe(Keyframe(visibility.image, number))
-        elif self.body.points is not None:
-            if self._has_moved(seen, visibility, self._shown(visibility, self.body.probes)):
-                self._surface = Surface()
+        elif self._has_moved(seen, visibility, self._shown(visibility, self._surface.places)):
+            self._surface = Surface()
         self._vote_on_box(visibility, number)
         self._settle(seen)
 
@@ -194,7 +194,9 @@ class Track:
 
     def _settle(self, fallback: Body) -> None:
         """Set `body`. It stays the same instance while the evidence gives the same shape."""
-        points, box = self._surface.elected(), self._box
+        existence = self.existence
+        corroborated = existence.detections >= CONFIG.corroborated and not existence.is_sure
+        points, box = self._surface.elected(corroborated=corroborated), self._box
         if points is None and box is None:
             points = fallback.points
             box = fallback.box

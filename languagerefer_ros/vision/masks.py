@@ -10,6 +10,7 @@ from languagerefer_ros.limits import MAX_OBJECTS, refuse_above
 from languagerefer_ros.scene.geometry import Array
 
 RIM = 0.06  # of a mask's width, within which its edge may be wrong
+FLYING_STEP = 0.02  # of the depth, from one pixel to the next
 LEAST_LAYER = 0.2  # of a mask's core; a smaller layer of depth is seen through a gap
 
 
@@ -36,12 +37,23 @@ def trimmed(instances: Array, depth: Array) -> Array:
     numbers, dense = np.unique(np.append(instances, 0), return_inverse=True)
     refuse_above(MAX_OBJECTS, len(numbers), "instances in an image")
     dense, result = dense[:-1].reshape(instances.shape), np.zeros_like(instances)
+    depth = np.where(_is_flying(depth), 0, depth)
     for index, window in enumerate(ndimage.find_objects(dense), 1):
         mask = (dense[window] == index) & (depth[window] > 0)
         if mask.any():
             near, far = _depth_range(dense[window] == index, mask, depth[window])
             result[window][mask & (depth[window] >= near) & (depth[window] <= far)] = numbers[index]
     return result
+
+
+def _is_flying(depth: Array) -> Array:
+    """Pixels between a near and a far surface, which are far from both of their neighbours."""
+    flying = np.zeros(depth.shape, bool)
+    for image, result in ((depth, flying), (depth.T, flying.T)):
+        steps = np.diff(image, axis=0)
+        before, after, limit = steps[:-1], steps[1:], FLYING_STEP * image[1:-1]
+        result[1:-1] |= (before * after > 0) & (np.minimum(np.abs(before), np.abs(after)) > limit)
+    return flying
 
 
 def _depth_range(outline: Array, measured: Array, depth: Array) -> tuple[float, float]:

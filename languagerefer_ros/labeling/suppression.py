@@ -1,0 +1,87 @@
+"""Non-maximum suppression: a second box for one thing splits the grounder's confidence in two.
+
+The memory merges tracks that share a surface. These share none, as the door and the side of a
+refrigerator do, and only their fused labels show that they are one thing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from languagerefer_ros.language.names import related
+from languagerefer_ros.memory.association import label_cosine
+from languagerefer_ros.memory.config import CONFIG
+from languagerefer_ros.memory.track import Track
+from languagerefer_ros.scene.geometry import Array, extremes, turned
+from languagerefer_ros.scene.objects import SceneObject
+
+SAME_BOX = 0.45  # the IoU from which two boxes are one thing, whatever their names
+PART_OF = 0.5  # of the smaller box, which lies within a larger one of the same name
+PUBLISHED_LEAD = 1.5  # times its evidence, so that ids do not swap back and forth
+PADDING = 0.05  # metres, so that flat things have a volume
+
+
+def without_repeats(
+    objects: Sequence[SceneObject], tracks: Sequence[Track], published: Collection[str]
+) -> list[SceneObject]:
+    """Of two that are one thing, the better supported stays, with the larger box.
+
+    Objects that a person or a sure detector gave are never left out.
+    """
+    if all(_is_certain(track) for track in tracks):
+        return list(objects)
+    bounds = np.array([track.body.bounds for track in tracks]) + [[-PADDING], [PADDING]]
+    volumes = np.ptp(bounds, axis=1).prod(axis=1)
+    ranked = sorted(
+        range(len(tracks)), key=lambda row: _standing(tracks[row], published), reverse=True
+    )
+    results, is_kept = list(objects), np.zeros(len(tracks), bool)
+    for row in ranked:
+        is_kept[row] = True
+        if _is_certain(tracks[row]):
+            continue
+        common = np.minimum(bounds[row, 1], bounds[:, 1]) - np.maximum(bounds[row, 0], bounds[:, 0])
+        shared = common.clip(min=0).prod(axis=1)
+        is_near = shared > SAME_BOX * PART_OF * np.minimum(volumes, volumes[row])
+        for other in np.flatnonzero(is_near & is_kept).tolist():
+            if other != row and (joined := _joined(results[other], objects[row])):
+                is_kept[row] = False
+                if not _is_certain(tracks[other]):
+                    results[other] = joined
+                break
+    return [item for item, kept in zip(results, is_kept, strict=True) if kept]
+
+
+def _is_certain(track: Track) -> bool:
+    return bool(track.pinned or track.loaded) or track.existence.is_sure
+
+
+def _standing(track: Track, published: Collection[str]) -> tuple[bool, float]:
+    lead = PUBLISHED_LEAD if track.id in published else 1.0
+    return _is_certain(track), lead * track.existence.evidence
+
+
+def _joined(kept: SceneObject, other: SceneObject) -> SceneObject | None:
+    """None if they are two things."""
+    first, second = _bounds(kept, kept.yaw), _bounds(other, kept.yaw)
+    common = np.minimum(first[1], second[1]) - np.maximum(first[0], second[0])
+    sizes = np.array([common, first[1] - first[0], second[1] - second[0]]) + 2 * PADDING
+    shared, kept_volume, other_volume = sizes.clip(min=0).prod(axis=1)
+    if shared > SAME_BOX * (kept_volume + other_volume - shared):
+        return kept
+    is_alike = label_cosine(kept.names, other.names) >= CONFIG.same_label
+    is_part = shared > PART_OF * min(kept_volume, other_volume)
+    if not (is_part and (is_alike or related(kept.name, other.name))):
+        return None
+    if kept_volume >= other_volume:
+        return kept
+    low, high = extremes(np.vstack([first, second]))
+    return replace(kept, center=tuple(turned((low + high) / 2, kept.yaw)), size=tuple(high - low))
+
+
+def _bounds(item: SceneObject, yaw: float) -> Array:
+    """The lowest and the highest corner, along axes that are turned by `yaw`."""
+    return np.column_stack([extremes(turned(item.corners, -yaw)), [item.bottom, item.top]])
