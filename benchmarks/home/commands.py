@@ -88,13 +88,13 @@ class Cases:
         self, home: Home, rng: np.random.Generator, wordings: dict[str, list[str]]
     ) -> None:
         self._home, self._rng, self._wordings = home, rng, wordings
-        self.robot = replace(next(iter(home.starts.values())), yaw=rng.uniform(-3, 3))
         grid = self._grid = home.scene.map
         assert grid is not None
         self._room = ndimage.distance_transform_edt(grid.cells == 0) * grid.resolution
         parts, _ = ndimage.label(self._room > RADIUS + 0.1)
-        own = grid.at(parts, np.array([self.robot.x, self.robot.y]))
+        own = grid.at(parts, np.array(home.corridor))
         self._free = grid.places(np.argwhere(parts == own))
+        self.robot = self._somewhere()
         self._region = {i: region for region in home.regions for i in region.object_ids}
         objects = home.scene.objects
         self._things = [

@@ -7,14 +7,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from scipy import ndimage
 
 from languagerefer_ros import Pose2D, Scene, SceneObject
 from languagerefer_ros.cli.arguments import DATA
 from languagerefer_ros.navigation.space import clearances, drawn, obstacles
+from languagerefer_ros.rooms.walls import DOORS, is_furniture
 from languagerefer_ros.scene.geometry import turned
-from languagerefer_ros.scene.objects import STRUCTURE_LABELS
 from languagerefer_ros.scene.occupancy import LETHAL, OccupancyMap
-from languagerefer_ros.scene.room_frame import footprint
+from languagerefer_ros.scene.room_frame import RoomFrame, footprint
 from languagerefer_ros.training.data.rooms import load_rooms
 from languagerefer_ros.training.data.scenes import labelled_scene
 from languagerefer_ros.training.rooms.kinds import scan_kinds
@@ -24,8 +25,8 @@ PLANS = (
     ("bedroom", "bathroom", "office", "kitchen", "living room"),
     ("kitchen", "bedroom", "living room", "bedroom", "bathroom", "office"),
 )
-WALL, DOOR, CORRIDOR = 0.1, 1.0, 1.5  # metres
-ROBOT_HEIGHT, ROBOT_ROOM = 1.2, 0.35
+WALL, DOOR, DOOR_DEPTH, CORRIDOR = 0.1, 1.0, 0.6, 1.5  # metres
+ROBOT_HEIGHT, ROBOT_ROOM = 1.2, 0.3
 _SPOKEN = {"livingroom": "living room", "familyroom": "living room", "corridor": "hallway"}
 _SPOKEN |= {"toilet": "bathroom"}
 
@@ -43,6 +44,7 @@ class Home:
     scene: Scene  # with a map, and the robot's floor
     regions: list[Region]  # of the robot's storey
     starts: dict[Region, Pose2D]  # the free place nearest to its middle, if it has one
+    corridor: tuple[float, float] | None = None  # a place in it
 
 
 def house(name: str) -> Iterator[Home]:
@@ -69,36 +71,72 @@ def house(name: str) -> Iterator[Home]:
 def assembled(split: str, count: int) -> Iterator[Home]:
     """Scanned rooms on both sides of a corridor, wall to wall, and turned in the map.
 
-    The objects are the scans' own, with whatever pieces of wall they have. Only the map shows the
-    whole walls, with a doorway to the corridor.
+    Each room is turned so that its own door opens on the corridor. The objects are the scans', with
+    whatever pieces of wall they have; only the map shows the whole walls.
     """
-    rng, rooms = np.random.default_rng(0), load_rooms(DATA, split)
-    kinds = scan_kinds(DATA, split)
+    rng, rooms, kinds = np.random.default_rng(0), load_rooms(DATA, split), scan_kinds(DATA, split)
     for number in range(count):
         plan, yaw = PLANS[number % len(PLANS)], rng.uniform(-np.pi, np.pi)
         things, walls, doors, regions, ends = [], [], [], [], [0.0, 0.0]
         for place, kind in enumerate(plan):
-            scan = rng.choice([scan for scan in kinds if kinds[scan] == kind and scan in rooms])
-            centre, size = footprint(rooms[scan].boxes)
-            side, outer = (1, -1)[place % 2], size + WALL
-            middle = np.array([ends[place % 2] + outer[0] / 2, side * (CORRIDOR + outer[1]) / 2])
-            ends[place % 2] += outer[0]
-            floor = np.quantile(rooms[scan].boxes[:, 2] - rooms[scan].boxes[:, 5] / 2, 0.1)
-            own = [
-                _placed(replace(item, id=f"{place}/{item.id}"), [*(middle - centre), -floor], yaw)
-                for item in labelled_scene(rooms[scan], fronts=True).objects
-            ]
+            scans = rng.permutation([scan for scan in kinds if kinds[scan] == kind])
+            modules = (_module(labelled_scene(rooms[scan], fronts=True)) for scan in scans)
+            module = next(filter(None, modules), None)
+            if module is None:
+                continue
+            side, outer = place % 2, module.size + WALL
+            middle = np.array([ends[side] + outer[0] / 2, (CORRIDOR + outer[1]) / 2])
+            ends[side] += outer[0]
+            # The other side's rooms are turned half round, and so run the other way.
+            shift, turn = (*(middle * ((-1, 1) if side else (1, 1))), 0), yaw + side * np.pi
+            own = [_placed(replace(o, id=f"{place}/{o.id}"), shift, turn) for o in module.objects]
+            box = _placed(SceneObject(kind, (0, 0, 1.2), (*module.size, 2.4)), shift, turn)
+            regions.append(Region(kind, box, frozenset(item.id for item in own)))
             things += own
-            box = SceneObject(kind, (*middle, 1.2), (*size, 2.4))
-            regions.append(Region(kind, _placed(box, (0, 0, 0), yaw), frozenset(o.id for o in own)))
-            walls += _walls_around(middle, outer)
-            doors.append(SceneObject("door", (middle[0], side * CORRIDOR / 2, 1), (DOOR, 0.6, 2)))
-        walls += _walls_around(np.array([max(ends) / 2, 0]), np.array([max(ends), CORRIDOR]))
-        walls, doors = ([_placed(o, (0, 0, 0), yaw) for o in part] for part in (walls, doors))
-        furniture = [item for item in things if item.name not in STRUCTURE_LABELS]
-        grid = _map([*walls, *obstacles(furniture, 0.0, ROBOT_HEIGHT)], doors)
+            walls += [_placed(wall, shift, turn) for wall in _walls_around(np.zeros(2), outer)]
+            doors.append(_placed(module.doorway, shift, turn))
+        corridor = _walls_around(np.array([max(ends) / 2, 0]), np.array([max(ends), CORRIDOR]))
+        walls += [_placed(wall, (0, 0, 0), yaw) for wall in corridor]
+        grid = _map([*walls, *_furniture(things)], doors)
         scene = Scene(things, floor_z=0.0, map=grid)
-        yield Home(f"home {number}", scene, regions, _starts(grid, regions))
+        x, y = turned(np.array([max(ends) / 2, 0]), yaw)
+        yield Home(f"home {number}", scene, regions, _starts(grid, regions), (x, y))
+
+
+@dataclass(frozen=True)
+class _Module:
+    """A room about the origin, with its floor at zero and its door towards -y."""
+
+    objects: list[SceneObject]
+    size: np.ndarray
+    doorway: SceneObject
+
+
+def _module(scan: Scene) -> _Module | None:
+    """None unless a robot can come in through one of its doors."""
+    frame = RoomFrame(0.0, (0.0, 0.0, 0.0))
+    boxes = frame.boxes(scan.objects)
+    centre, size = footprint(boxes)
+    shift = (*-centre, -np.quantile([item.bottom for item in scan.objects], 0.1))
+    for quarter in range(4):
+        objects = [_placed(item, shift, quarter * np.pi / 2) for item in scan.objects]
+        turned_size = size[::-1] if quarter % 2 else size
+        edge = -turned_size[1] / 2
+        for door in (o for o in objects if o.name in DOORS and o.center[1] < edge + DOOR_DEPTH):
+            doorway = SceneObject("doorway", (door.center[0], edge, 1), (DOOR, 3 * WALL, 2))
+            grid = _map([*_walls_around(np.zeros(2), turned_size), *_furniture(objects)], [doorway])
+            parts, _ = ndimage.label(clearances(grid) > ROBOT_ROOM)
+            free = grid.places(np.argwhere(parts > 0))
+            inside = free[(np.abs(free) < turned_size / 2).all(axis=1)]
+            outside = grid.at(parts, np.array([door.center[0], edge - 0.5]))
+            if len(inside) and outside and np.mean(grid.at(parts, inside) == outside) > 0.5:
+                return _Module(objects, turned_size, doorway)
+    return None
+
+
+def _furniture(objects: list[SceneObject]) -> list[SceneObject]:
+    """Doors are taken to be open."""
+    return obstacles(list(filter(is_furniture, objects)), 0.0, ROBOT_HEIGHT)
 
 
 def _box(row: object, prefix: str, label: str) -> SceneObject:
@@ -131,10 +169,13 @@ def _map(solids: list[SceneObject], doors: list[SceneObject]) -> OccupancyMap:
 
 
 def _starts(grid: OccupancyMap, regions: list[Region]) -> dict[Region, Pose2D]:
-    free = grid.places(np.argwhere(clearances(grid) > ROBOT_ROOM))
+    parts, _ = ndimage.label(clearances(grid) > ROBOT_ROOM)
+    free = grid.places(np.argwhere(parts > 0))
     starts = {}
     for region in regions:
         inside = free[region.box.distances(free) == 0]
         if len(inside):
+            numbers = grid.at(parts, inside)
+            inside = inside[numbers == np.bincount(numbers).argmax()]
             starts[region] = Pose2D(*inside[np.hypot(*(inside - region.box.center[:2]).T).argmin()])
     return starts

@@ -11,7 +11,7 @@ from languagerefer_ros.demo.animation import Moment
 from languagerefer_ros.errors import ModelError
 from languagerefer_ros.messages.basics import rigid_motion
 from languagerefer_ros.messages.interfaces import read_answer
-from languagerefer_ros.messages.scenes import read_scene
+from languagerefer_ros.messages.scenes import read_room, read_scene
 from languagerefer_ros.nodes.simulator import READY
 from languagerefer_ros.parameters import CORE_NODES
 from languagerefer_ros.sandbox.client import Client
@@ -20,11 +20,12 @@ from languagerefer_ros.sandbox.watcher import Watcher
 from languagerefer_ros.scene.rigid import pose_of
 
 SCRIPT = (
+    "go to the kitchen",
+    "remember this spot as the charger",
+    "where is the lamp?",
     "go to the chair",
     "the one by the window",
-    "is there a piano?",
-    "go to the lamp next to the bed",
-    "could you drive over to the fridge",
+    "go to the bedroom lamp, and then to the charger",
 )
 FRAME_TIME, MOST_MOMENTS = 0.5, 400
 READING_TIME = 2.0  # seconds for which an answer stays before the next command
@@ -62,11 +63,14 @@ class Visit:
 
     def _record(self) -> None:
         heard, watcher = self._client.heard, self._watcher
-        del heard["objects"][:-1]
+        del heard["objects"][:-1], heard["rooms"][:-1]
         if not (heard["objects"] and watcher.latest("color") and watcher.latest("depth")):
             return
         scene = replace(read_scene(heard["objects"][-1], "map"), robot=watcher.robot)
-        moment = Moment(scene, watcher.latest("color"), watcher.latest("depth"))
+        rooms = [read_room(room) for listed in heard["rooms"][-1:] for room in listed.rooms]
+        moment = Moment(
+            replace(scene, rooms=rooms), watcher.latest("color"), watcher.latest("depth")
+        )
         for grounding in heard["grounding"][-1:]:
             reply = heard["reply"][-1].data if heard["reply"] else ""
             moment = replace(

@@ -22,6 +22,7 @@ from languagerefer_ros.dialogue.answers import (
 from languagerefer_ros.dialogue.locator import Locator, part_of, said_names, taught_objects
 from languagerefer_ros.dialogue.refusals import ABILITIES
 from languagerefer_ros.dialogue.room_names import SURE, rooms_named
+from languagerefer_ros.dialogue.taught_names import read_with_names
 from languagerefer_ros.dialogue.wording import (
     counted,
     in_a_row,
@@ -68,7 +69,7 @@ class _UnknownError(Exception):
 
 
 def ask(scene: Scene, text: str, grounder: Grounder) -> Finding:
-    intent = grounder.read(text)
+    intent = read_with_names(grounder.read, text, scene)
     if not isinstance(intent, Query):
         return Finding("", OTHER_KIND)
     return answer_question(intent, scene, Locator.of(grounder))

@@ -12,6 +12,7 @@ from languagerefer_ros.dialogue.choosing import Choosing, Topic, withheld
 from languagerefer_ros.dialogue.errands import Subject
 from languagerefer_ros.dialogue.locator import Locator
 from languagerefer_ros.dialogue.tasks import Task
+from languagerefer_ros.dialogue.taught_names import read_with_names
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding.answer import Answer, Status
 from languagerefer_ros.language.intent import (
@@ -61,7 +62,7 @@ class Dialogue:
         if not 0 <= now - self._time <= self._lifetime:
             self._subjects = ()
         try:
-            intent = _read(grounder, text, self._task)
+            intent = _read(grounder, scene, text, self._task)
         except InputError as error:
             return Answer(Status.INVALID, str(error))
         answer = self._dispatch(Choosing(Locator.of(grounder), scene, now), intent)
@@ -102,7 +103,7 @@ class Dialogue:
 
 def respond_once(grounder: Grounder, scene: Scene, text: str) -> Answer:
     """To a sentence on its own, which no answer can follow, and which teaches nothing."""
-    intent = _read(grounder, text, None)
+    intent = _read(grounder, scene, text, None)
     if isinstance(intent, Teach):
         return Answer(Status.NOT_A_COMMAND, NO_LESSON_HERE)
     if isinstance(intent, Reply):
@@ -110,12 +111,12 @@ def respond_once(grounder: Grounder, scene: Scene, text: str) -> Answer:
     return Dialogue(0.0).respond(grounder, scene, text, 0.0)
 
 
-def _read(grounder: Grounder, text: str, task: Task | None) -> Intent:
+def _read(grounder: Grounder, scene: Scene, text: str, task: Task | None) -> Intent:
     """A stop holds at any length, and "no" is one unless it answers a question."""
     if task and (place := task.place_of(text)) is not None:
         return Reply(ReplyKind.PLACE, place)
     try:
-        intent = grounder.read(text)
+        intent = read_with_names(grounder.read, text, scene)
     except InputError:
         if is_stop(text):
             return Stop()
@@ -131,7 +132,11 @@ def _as_reply(intent: Intent, text: str, *, is_asked: bool) -> Reply | None:
     match intent:
         case Go(stops=(AtObject(thing=thing, side=None, distance=None),)):
             is_fragment = not thing.noun and thing.description.startswith("the one ")
-            if is_fragment or (is_asked and said == name_key(thing.description) and thing.noun):
+            # A whole statement that names its thing is a new order.
+            is_bare = said == name_key(thing.description) and not (
+                thing.is_whole_text and thing.noun
+            )
+            if is_fragment or (is_asked and is_bare):
                 return Reply(ReplyKind.DESCRIPTION, 0, thing, intent.cancels)
         case Go(stops=(InRoom(name=name),)) if is_asked and name:
             if name_key(said.removeprefix("in ")) == name_key(name):

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from languagerefer_ros.dialogue import spatial
 from languagerefer_ros.dialogue.locator import Locator, said_names
 from languagerefer_ros.dialogue.room_choice import RoomQuestion, room_meant
@@ -151,11 +149,8 @@ class Routing:
             if len(pair) != 2:
                 raise UnclearError(f"I know {len(pair)} of those. Please name the two things.")
             first, second = pair
-        starts, ends = np.array([first.center[:2]]), np.array([second.center[:2]])
-        if (
-            first.id == second.id
-            or self.locator.plan(self.scene).division.walls.between(starts, ends)[0]
-        ):
+        walls = self.locator.plan(self.scene).division.walls
+        if first.id == second.id or walls.separate(first, second):
             raise UnclearError(f"I find no place between the {first.name} and the {second.name}.")
         return spatial.between(first, second)
 

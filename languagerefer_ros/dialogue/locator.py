@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from languagerefer_ros.dialogue.room_names import SURE, Match, rooms_named
+from languagerefer_ros.dialogue.room_names import SURE, Match, room_in, rooms_named
+from languagerefer_ros.dialogue.taught_names import pattern_of
 from languagerefer_ros.dialogue.wording import in_room, on_storey, with_article
 from languagerefer_ros.grounding import replies
 from languagerefer_ros.grounding.answer import Answer, Candidate, Status
 from languagerefer_ros.language.intent import Mention
 from languagerefer_ros.language.mentions import without_article
-from languagerefer_ros.language.names import covers
+from languagerefer_ros.language.names import covers, related
 from languagerefer_ros.rooms.floor_plan import FloorPlan
 from languagerefer_ros.rooms.storeys import own_storey
 from languagerefer_ros.scene.objects import Scene, SceneObject
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from languagerefer_ros.grounding.grounder import Grounder
 
 MOST_ROOMS = 6  # of one name that are searched
+KIND_POWER = 3  # so that a room that surely is one outweighs a room that only may be
 FOUND = 0.5  # the probability from which a room is taken to hold the thing
 
 
@@ -55,6 +56,8 @@ class Locator:
         if item.id in ours:
             reachable = tuple(c for c in answer.candidates if c.object.id in ours)
             return replace(answer, candidates=reachable)
+        if answer.target is None and not related(thing.noun or item.name, item.name):
+            return Answer(Status.NOT_FOUND, replies.not_found((), ()))
         storey = on_storey(self.plan(scene).storeys_up(item))
         return Answer(Status.NOT_FOUND, f"The {item.name} is {storey}, and I cannot go there.")
 
@@ -65,8 +68,22 @@ class Locator:
         if named := taught_objects(scene, thing):
             return self._one_of(named, with_article(thing.description), command)
         thing, here = _without_taught_names(scene, thing), here or own_storey(scene)
+        thing = thing if thing.room else self._with_its_room(scene, thing)
         if thing.room and scene.objects:
-            return self._in_named_room(scene, thing, command)
+            return self._in_named_room(scene, thing, command, here)
+        return self._in_any_room(scene, thing, command, here)
+
+    def _with_its_room(self, scene: Scene, thing: Mention) -> Mention:
+        """The reader may take "kitchen sink" for one noun, but no room's name may be ignored."""
+        words = thing.description
+        found = room_in(words, [room.name for room in scene.rooms])
+        if found is None or len(self.plan(scene).rooms) < 2:
+            return thing
+        room = found["after"] or found["before"]
+        rest = words if thing.is_whole_text else words[: found.start()] + words[found.end() :]
+        return replace(thing, description=rest, noun=thing.noun.removeprefix(f"{room} "), room=room)
+
+    def _in_any_room(self, scene: Scene, thing: Mention, command: float, here: Scene) -> Answer:
         answer = self._confirmed(scene, self.grounder.find(here, thing, command))
         if here is not scene and answer.status in (Status.NOT_FOUND, Status.NO_SCENE):
             ours = {item.id for item in here.objects}
@@ -82,7 +99,7 @@ class Locator:
             return Answer(Status.AMBIGUOUS, replies.ambiguous(candidates), candidates)
         return Answer(Status.GROUNDED, f"OK, {name}.", candidates)
 
-    def _in_named_room(self, scene: Scene, thing: Mention, command: float) -> Answer:
+    def _in_named_room(self, scene: Scene, thing: Mention, command: float, here: Scene) -> Answer:
         plan = self.plan(scene)
         search = rooms_named(thing.room, plan.rooms)
         ours = [match for match in search.matches if plan.storeys_up(match.room) == 0]
@@ -98,16 +115,22 @@ class Locator:
             words = thing.description
             if not thing.is_whole_text:
                 words = words.replace(thing.noun, compound, 1)
-            return self.find_anywhere(scene, replace(thing, description=words, room=""), command)
+            return self._in_any_room(
+                scene, replace(thing, description=words, room=""), command, here
+            )
+        # What fits elsewhere is offered, since a room's edge may have been drawn wrongly.
+        anywhere = self._in_any_room(scene, replace(thing, room=""), command, here)
+        is_elsewhere = anywhere.status in (Status.GROUNDED, Status.AMBIGUOUS)
         if any(match.probability >= SURE for match in search.matches) and not search.is_guess:
             what = "such thing" if thing.is_whole_text else without_article(thing.description)
             message = f"I have not seen any {what} in {with_article(thing.room)}."
-            return Answer(Status.NOT_FOUND, message, unseen=_unseen(scene, thing))
-        anywhere = self.find_anywhere(scene, replace(thing, room=""), command)
-        if anywhere.status not in (Status.GROUNDED, Status.AMBIGUOUS):
+        elif is_elsewhere:
+            message = unknown_room(thing.room)
+        else:
             return anywhere
+        if not is_elsewhere:
+            return Answer(Status.NOT_FOUND, message, unseen=anywhere.unseen)
         likely = tuple(c.object for c in anywhere.candidates)
-        message = unknown_room(thing.room)
         return replace(anywhere, status=Status.NOT_FOUND, message=message, similar=likely)
 
     def _in_rooms(
@@ -118,7 +141,9 @@ class Locator:
         found = [sum(c.probability for c in answer.candidates) for answer in answers]
         if max(found, default=0.0) < FOUND:
             return None
-        weights = [m.probability * share**2 for m, share in zip(matches, found, strict=True)]
+        weights = [
+            m.probability**KIND_POWER * share**2 for m, share in zip(matches, found, strict=True)
+        ]
         chances: dict[SceneObject, float] = {}
         for match, answer, weight in zip(matches, answers, weights, strict=True):
             share = weight / sum(weights) * min(1.0, match.probability / SURE) ** 2
@@ -183,17 +208,8 @@ def _without_taught_names(scene: Scene, thing: Mention) -> Mention:
     words = thing.description
     for item in scene.objects:
         for name in item.also_called:
-            spelled = "['\u2019]?".join(map(re.escape, re.sub("['\u2019]", "", name)))
-            pattern = rf"\b(the |my |our )?{spelled}\b"
-            words = re.sub(
-                pattern, f"the {item.name}".replace("\\", ""), words, flags=re.IGNORECASE
-            )
+            words = pattern_of(name).sub(f"the {item.name}".replace("\\", ""), words)
     return replace(thing, description=words)
-
-
-def _unseen(scene: Scene, thing: Mention) -> tuple[str, ...]:
-    is_seen = any(covers(thing.noun, item.name) for item in scene.objects)
-    return (thing.noun,) if thing.noun and not is_seen else ()
 
 
 def _has_same_rooms(old: Scene, new: Scene) -> bool:

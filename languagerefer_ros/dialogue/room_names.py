@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -23,6 +24,7 @@ _OTHER_NAMES = {
 _KINDS = {
     name.replace(" ", ""): kind for kind, others in _OTHER_NAMES.items() for name in (kind, *others)
 }
+_PLAINLY_ROOMS = ("lounge", "study", "restroom", "conference room", "corridor", "sitting room")
 POSSIBLE, SURE = 0.2, 0.45  # probabilities of its kind, for a room to be offered, or taken unasked
 SLIP = 80  # rapidfuzz's ratio from which a name may be another, mistyped
 
@@ -57,6 +59,15 @@ def rooms_named(name: str, rooms: Sequence[Room]) -> RoomSearch:
     )
     kind = _kind_within(key) or (_KINDS[slip[0]] if slip else None)
     return RoomSearch(_of_kind(kind, rooms) if kind else (), is_guess=True)
+
+
+def room_in(description: str, taught: Sequence[str]) -> re.Match[str] | None:
+    """A room's name in a description, as in "the kitchen sink" or "the sink in the kitchen"."""
+    names = sorted({*_OTHER_NAMES, *_PLAINLY_ROOMS, *taught}, key=len, reverse=True)
+    listed = "|".join(map(re.escape, names))
+    after = rf" (?:in|inside) (?:the |my |our )?(?P<after>{listed})\b"
+    before = rf"(?<=^the )(?P<before>{listed})(?:'s)? (?=\w)"
+    return re.search(f"{after}|{before}", description, re.IGNORECASE)
 
 
 def _kind_within(name: str) -> str | None:

@@ -16,7 +16,7 @@ from languagerefer_ros.scene.places import Room, Spot
 
 SPOT_REACH = 0.5  # metres from a taught spot that will do, if the spot itself is not free
 NAMED_POINT_REACH = 1.5  # likewise in a room that is known only by a point
-MIDDLE_REACH = 1.5  # and from the middle of a room, where a table often stands
+MIDDLE_REACH = 2.0  # and from the middle of a room, where a table often stands
 MOST_ROOM_REACH = 4.0
 MOST_BETWEEN_REACH = 1.0
 AGAINST_WALL = 0.25  # metres

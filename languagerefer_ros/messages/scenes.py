@@ -71,7 +71,7 @@ def read_scene(message: Any, map_frame: str) -> Scene:
     return Scene(
         [read_object(item) for item in message.objects],
         floor_z=none_if_nan(message.floor_z),
-        rooms=[_read_room(room) for room in message.rooms],
+        rooms=[read_room(room) for room in message.rooms],
         spots=[_read_spot(spot) for spot in message.spots],
     )
 
@@ -92,7 +92,7 @@ def lesson_message(lesson: Lesson) -> Any:
 def read_lesson(message: Any) -> Lesson:
     return Lesson(
         tuple(map(read_object, message.objects)),
-        tuple(map(_read_room, message.rooms)),
+        tuple(map(read_room, message.rooms)),
         tuple(map(_read_spot, message.spots)),
         tuple(message.forgotten),
     )
@@ -117,7 +117,7 @@ def _room_message(room: Room) -> Any:
     )
 
 
-def _read_room(message: Any) -> Room:
+def read_room(message: Any) -> Room:
     return Room(
         message.name,
         xyz(message.center),

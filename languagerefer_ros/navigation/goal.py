@@ -95,7 +95,12 @@ def choose_goal(
     if not ways.space.own_region:
         raise UnreachableError("I am not in free space on the map")
     if not len(tried.places):
-        raise UnreachableError("there is no free space beside it")
+        where = (
+            "beside it"
+            if isinstance(destination, NearObject) and destination.bearing is None
+            else "there"
+        )
+        raise UnreachableError(f"there is no free space {where}")
     raise UnreachableError("no free path leads to it")
 
 

@@ -23,6 +23,7 @@ UNNAMED = "room"
 NAMED_FROM = 0.5  # the probability from which a room goes by its kind
 SAME_KIND = 0.5  # the probability from which two parts are taken to be of one kind
 JOINING_GAP = 2.0  # metres between two parts of one kind that are taken for one room
+ALCOVE = 1.3  # metres across; so little behind a wall is a shower or a closet, and no second room
 MOSTLY_OPEN = 0.5  # the share of lines of sight between them that no wall may cut
 ROOM_REACH = 4.0  # metres from its nearest object that a place can still be in a room
 SAME_ROOM = 0.6  # metres by which a door or a window may be farther from a second room
@@ -89,6 +90,8 @@ class FloorPlan:
         distances = cdist(self._places[rows], self._places[others])
         if storey != other_storey or distances.min() > JOINING_GAP:
             return False
+        if min(np.ptp(self._places[part], axis=0).max() for part in (rows, others)) < ALCOVE:
+            return True
         first, second = np.nonzero(distances < 2 * JOINING_GAP)
         walls = self.division.walls_by_storey[storey]
         is_cut = walls.between(self._places[rows[first]], self._places[others[second]])

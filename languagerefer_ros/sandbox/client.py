@@ -10,13 +10,20 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from std_msgs.msg import Header, String
 
-from languagerefer_ros.msg import Grounding, NavigationStatus, PerceptionState, SceneObjectArray
+from languagerefer_ros.msg import (
+    Grounding,
+    NavigationStatus,
+    PerceptionState,
+    RoomArray,
+    SceneObjectArray,
+)
 from languagerefer_ros.nodes.subscriptions import LATCHED
 
 _OUTPUTS = {
     "objects": (SceneObjectArray, LATCHED),
     "perception_status": (String, LATCHED),
     "perception_state": (PerceptionState, LATCHED),
+    "rooms": (RoomArray, LATCHED),
     "grounding": (Grounding, 100),
     "reply": (String, 100),
     "target_pose": (PoseStamped, 100),

@@ -12,7 +12,16 @@ from languagerefer_ros.simulation import furniture as make
 START = Pose2D(6.6, 4.6, 0.0)
 LOOKOUTS = (START, Pose2D(6.8, 2.2, 0.0), Pose2D(3.0, 3.6, math.pi))  # one in each room
 _WOOD, _BLUE, _WHITE = (140, 100, 62), (52, 74, 120), (205, 205, 200)
-_PLAIN_BOXES = ("counter", "door", "night stand", "refrigerator", "wardrobe", "window")
+_PLAIN_BOXES = (
+    "counter",
+    "door",
+    "microwave",
+    "night stand",
+    "refrigerator",
+    "tv",
+    "wardrobe",
+    "window",
+)
 _WALL_THICKNESS = 0.1
 # Each from x0, y0 to x1, y1. The gaps at x = 5.2 are doorways.
 _WALLS = (
@@ -51,6 +60,8 @@ def furnished_flat() -> Scene:
         "refrigerator": (make.cupboard(0.72, 0.75, 1.72), 8.76, 0.47, 0, 180, _WHITE),
         "counter": (make.cupboard(0.6, 1.6, 0.9), 8.83, 1.75, 0, 180, (176, 146, 104)),
         "trash can": (make.trash_can(), 8.9, 3.0, 0, 0, (70, 72, 74)),
+        "microwave": (make.cupboard(0.38, 0.5, 0.3), 8.9, 1.3, 0.9, 180, (60, 60, 62)),
+        "tv": (make.cupboard(0.08, 1.1, 0.65), 0.1, 2.4, 0.8, 0, (25, 25, 28)),
         "table": (make.table(0.8, 1.2, 0.75), 6.5, 0.5, 0, 90, _WOOD),
     }
     objects = [

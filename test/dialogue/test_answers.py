@@ -50,7 +50,8 @@ def test_the_six_kinds(grounder, text, value):
         ("What is behind the table?", "which way the table faces"),
         ("What is behind me?", "where you are"),
         ("What is left of the piano?", "not seen any piano"),
-        ("What colour is the sofa?", "I can say"),
+        ("What colour is the sofa?", "do not know the colour"),
+        ("Who bought the sofa?", "I can say"),
         ("Is the sofa left of the sofa?", "one and the same"),
     ],
 )

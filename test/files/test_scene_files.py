@@ -6,6 +6,7 @@ from builders import thing
 
 from languagerefer_ros import InputError, Pose2D, Scene, load_scene, save_scene
 from languagerefer_ros.files.scene_files import SceneFile
+from languagerefer_ros.scene.places import Room, Spot
 
 # Version 1 must stay readable as it is.
 VERSION_1 = """\
@@ -57,7 +58,7 @@ def test_version_1_as_people_save_it(tmp_path, content):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("version: 1", "version: 2", "version is 2"),
+        ("version: 1", "version: 3", "version is 3"),
         ("  center", "  centre", "Did you mean 'center'"),
         ("[0.5, 0.5, 0.8]", "[0,5, 0,5, 0,8]", "three numbers"),
         ("[0.5, 0.5, 0.8]", "[500, 500, 800]", "millimetres"),
@@ -176,3 +177,43 @@ def test_a_program_may_remove_a_persons_object_and_a_copy_stays(tmp_path):
     (path := tmp_path / "scene.yaml").write_text(TYPED)
     save_scene(Scene([]), path)
     assert (load_scene(path), Path(f"{path}.bak").read_text()) == (Scene([]), TYPED)
+
+
+NAMED = """\
+rooms:
+  - {name: Study, x: 1, y: 2}  # the small one
+spots:
+  # by the socket
+  - name: charger
+    x: 0.5
+    y: 0
+objects:
+  - {label: armchair, also_called: "grandma's chair", center: [0, 3, 0.4], size: [1, 1, 0.8]}
+"""
+
+
+def test_typed_names_are_read_and_their_comments_outlive_a_save(tmp_path):
+    path = tmp_path / "home.yaml"
+    path.write_text(NAMED)
+    scene = load_scene(path)
+    assert scene.rooms == (Room("Study", (1.0, 2.0, 0.0)),)
+    assert scene.objects[0].also_called == ("grandma's chair",)
+    more = replace(scene, spots=[*scene.spots, Spot("door", Pose2D(3, 4, 1), 2.9)])
+    save_scene(more, path)
+    assert load_scene(path) == more
+    assert all(words in path.read_text() for words in ("version: 2", "# the small", "# by the"))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("rooms: study", "must be a list"),
+        ("rooms: [{name: study, x: 1}]", "lacks y"),
+        ("spots: [{name: dock, x: 1, y: 2, yaw: 90}]", "degrees"),
+        ("spots: [{name: [], x: 1, y: 2}]", "name"),
+    ],
+)
+def test_bad_names_are_refused_with_the_cause(tmp_path, text, cause):
+    (tmp_path / "home.yaml").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        load_scene(tmp_path / "home.yaml")

@@ -17,7 +17,7 @@ from languagerefer_ros.language.names import SYNONYMS, usual_name
 from languagerefer_ros.networks.weights import FORMAT_VERSION
 from languagerefer_ros.rooms.kinds import KindModel, features
 from languagerefer_ros.scene.geometry import Array
-from languagerefer_ros.scene.objects import STRUCTURE_LABELS
+from languagerefer_ros.scene.objects import STRUCTURE_LABELS, UNKNOWN_LABEL
 from languagerefer_ros.training.data.label_noise import LabelNoise
 from languagerefer_ros.training.data.rooms import Room, data_file, load_rooms
 from languagerefer_ros.training.data.scenes import labelled_scene
@@ -70,7 +70,9 @@ def _columns(rooms: list[Room]) -> dict[str, int]:
     """Walls and floors are left out: whether they are labelled depends on the segmenter."""
     held = Counter(name for room in rooms for name in set(map(usual_name, room.labels)))
     names = sorted(
-        n for n, count in held.items() if count >= MIN_ROOMS and n not in STRUCTURE_LABELS
+        n
+        for n, count in held.items()
+        if count >= MIN_ROOMS and n not in (*STRUCTURE_LABELS, UNKNOWN_LABEL)
     )
     return {
         other: column for column, name in enumerate(names) for other in SYNONYMS.get(name, [name])

@@ -1,0 +1,171 @@
+"""Rooms, places, errands, lessons and questions, from a person's words to goals."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from builders import by_id, thing
+from house import IN_FIRST_BEDROOM, IN_KITCHEN, house, is_in
+
+from languagerefer_ros import Guide, Pose2D, load_scene, save_scene
+
+
+@pytest.fixture
+def guide(grounder):
+    return Guide(house(), grounder)
+
+
+def gap(guide, name, goal):
+    return float(by_id(guide.scene, name).distances(np.array([goal.x, goal.y])))
+
+
+def place(pose):
+    return pytest.approx((pose.x, pose.y), abs=0.06)
+
+
+@pytest.mark.parametrize("text", ["go to the bathroom sink", "go to the sink in the bathroom"])
+def test_a_room_outranks_the_robots_own(guide, text):
+    result = guide.tell(text)
+    assert result.answer.target.id == "bathroom sink"
+    assert is_in(result.goal, "bathroom")
+
+
+def test_a_room_is_a_place_to_go(guide):
+    assert is_in(guide.tell("go to the bathroom").goal, "bathroom")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("go to the lamp in the kitchen", "not seen any lamp in the kitchen"),
+        ("go to the laundry room", "do not know which room"),
+        ("go to the sink in the garage", "do not know which room"),
+        ("go to the piano", "upstairs"),
+        ("come here", "cannot see you"),
+        ("take me there", "do not know which place"),
+    ],
+)
+def test_what_cannot_be_honoured_gives_a_reason_and_no_goal(guide, text, words):
+    result = guide.tell(text)
+    assert (result.goals, words in result.answer.message) == ((), True)
+
+
+def test_with_two_bedrooms_it_asks(guide):
+    question = guide.tell("go to the bedroom").answer
+    assert question.message == (
+        "Do you mean the bedroom with the desk, or the bedroom with the wardrobe?"
+    )
+    assert is_in(guide.tell("the second one").goal, "second")
+    assert guide.tell("go to the lamp in the bedroom").answer.status == "ambiguous"
+
+
+def test_a_question_names_rooms_and_takes_one_for_an_answer(guide):
+    guide.move_to(Pose2D(9.0, -3.0))
+    question = guide.tell("go to the sink").answer.message
+    assert "in the kitchen" in question
+    assert "in the bathroom" in question
+    assert guide.tell("kitchen").answer.target.id == "kitchen sink"
+
+
+def test_sides_distances_and_gaps(guide):
+    guide.move_to(IN_FIRST_BEDROOM)
+    foot = guide.tell("go to the foot of the bed").goal
+    assert abs(foot.x - 8.6) < 0.3
+    assert foot.y < 1.9
+    assert guide.tell("go to the right of the bed").goal.x > 9.35
+    assert gap(guide, "desk", guide.tell("go one meter from the desk").goal) == pytest.approx(
+        1.0, abs=0.15
+    )
+    assert 9.35 < guide.tell("go between the bed and the desk").goal.x < 10.3
+    assert guide.tell("go behind the desk").unreachable  # that is the wall, and the next room
+
+
+def test_small_moves_pass_the_checks_for_free_space(guide):
+    ahead = guide.tell("move forward two feet").goal
+    assert (ahead.x, ahead.y) == place(Pose2D(2.0, 2.11))
+    turned = guide.tell("turn left").goal
+    assert math.cos(turned.yaw - IN_KITCHEN.yaw - math.pi / 2) > 0.999
+    assert "in the way" in guide.tell("move forward three meters").no_goal
+
+
+def test_here_back_and_home(guide):
+    guide.move_to(away := guide.tell("go to the toilet").goal)
+    back = guide.tell("go back").goal
+    assert (back.x, back.y) == place(IN_KITCHEN)
+    home = guide.tell("go home").goal
+    assert (home.x, home.y) == place(IN_KITCHEN)
+    guide.scene = replace(guide.scene, speaker=Pose2D(13.7, 1.5), robot=away)
+    assert is_in(guide.tell("come here").goal, "second")
+
+
+def test_an_errand_is_settled_before_it_starts(guide):
+    assert not guide.tell("go to the fridge and then the bedroom").goals
+    first, second = guide.tell("the first one").goals
+    assert gap(guide, "refrigerator", first) < 1.0
+    assert is_in(second, "first")
+    assert not guide.tell("go to the fridge and then the piano").goals
+
+
+def test_what_it_cannot_do_is_said(guide):
+    result = guide.tell("fetch the laptop from the desk")
+    assert gap(guide, "desk", result.goal) < 1.0
+    assert "cannot" in result.answer.message
+
+
+def test_lessons_outrank_the_models_and_survive_the_scene_file(guide, grounder, tmp_path):
+    guide.move_to(spot := Pose2D(13.7, 1.6, 1.0))
+    for text in (
+        "this is the study",
+        "remember this spot as bay seven",
+        "the red armchair is grandma's chair",
+    ):
+        assert guide.tell(text).answer.status == "answered"
+    save_scene(replace(guide.scene, robot=IN_KITCHEN), tmp_path / "home.yaml")
+
+    later = Guide(load_scene(tmp_path / "home.yaml"), grounder)
+    assert is_in(later.tell("go to the study").goal, "second")
+    assert is_in(later.tell("go to the bedroom").goal, "first")
+    assert later.tell("go to bay seven").goal == spot
+    assert later.tell("go to Grandma's chair").answer.target.id == "armchair"
+    assert later.tell("forget bay seven").answer.status == "answered"
+    assert not later.tell("go to bay seven").goals
+
+
+def test_a_label_is_corrected(guide):
+    guide.move_to(Pose2D(9.8, 2.0, 0.0))
+    assert guide.tell("that is a workbench, not a desk").answer.lesson
+    assert guide.tell("go to the workbench").answer.target.id == "desk"
+
+
+@pytest.mark.parametrize("name", ["home", "grandma's chair"])
+def test_a_name_typed_as_a_label_works(grounder, name):
+    scene = house()
+    named = thing(name, 5.0, -2.0, "named", size=(0.4, 0.4, 0.3))
+    guide = Guide(replace(scene, objects=[*scene.objects, named]), grounder)
+    assert guide.tell("go home" if name == "home" else f"go to {name}").answer.target == named
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("where is my laptop?", "on the desk in the bedroom"),
+        ("where is the piano?", "upstairs"),
+        ("what is on the desk?", "one laptop"),
+        ("what colour is the armchair?", "red"),
+        ("how far is the fridge?", "2.5 metres"),
+        ("what do you see?", "stove"),
+        ("where are you?", "in the kitchen"),
+        ("what can you do?", "I can drive"),
+        ("is there a sink in the bathroom?", "Yes"),
+    ],
+)
+def test_questions(guide, text, words):
+    result = guide.tell(text)
+    assert (result.answer.status, result.goals) == ("answered", ())
+    assert words in result.answer.message
+
+
+def test_take_me_there(guide):
+    guide.tell("where is the laptop?")
+    assert guide.tell("take me there").answer.target.id == "laptop"
