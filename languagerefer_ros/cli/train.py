@@ -14,6 +14,7 @@ from languagerefer_ros.training.labeler.out_of_fold import train_guesses
 from languagerefer_ros.training.loop import Run
 from languagerefer_ros.training.reader.model import train_reader
 from languagerefer_ros.training.reference.model import train_reference
+from languagerefer_ros.training.rooms.kinds import train_kinds
 
 # What trains each model, and for how many steps the shipped one was trained.
 RECIPES: dict[str, tuple[Callable[[Run], None], int]] = {
@@ -23,8 +24,11 @@ RECIPES: dict[str, tuple[Callable[[Run], None], int]] = {
     "fusion": (train_fusion, 0),
     "guesses": (train_guesses, 1500),
     "reference": (train_reference, 13200),
-    "reader": (train_reader, 2000),
+    "reader": (train_reader, 3200),
+    "rooms": (lambda run: train_kinds(run.data, run.output, run.seed), 0),
 }
+# What `prepare` does not make. Without it, `train all` leaves that model as shipped.
+FURTHER_DATA = {"reader": "talk", "rooms": "scannet/room_types.csv"}
 GROUPS = {"labeler": ("shape", "context", "context_2", "fusion"), "all": tuple(RECIPES)}
 FINE_TUNING_STEPS, FINE_TUNING_RATE = 300, 0.1
 PAPER_STEPS = 40_000  # 50 epochs of Nr3D
@@ -45,10 +49,9 @@ def run(args: Namespace) -> None:
         option = "model"
     else:
         for name in GROUPS.get(args.model, (args.model,)):
-            if name == "reader" and args.model == "all" and not (args.data / "talk").is_dir():
-                print(
-                    f"There is no talk folder in {args.data}, so the shipped reader stays in use."
-                )
+            needed = args.data / FURTHER_DATA.get(name, "")
+            if args.model == "all" and name in FURTHER_DATA and not needed.exists():
+                print(f"There is no {needed}, so the shipped `{name}` model stays in use.")
                 continue
             train, steps = RECIPES[name]
             train(_run(args, steps))

@@ -34,6 +34,7 @@ from languagerefer_ros.scene.objects import Scene
 MAX_CANDIDATES = 20
 LEAST_CANDIDATE = 0.005  # of the best one's probability
 STRAY_ORDER = 0.01  # the chance that what was read as something else is an order after all
+SHORT_ORDER = 8  # words
 POSSIBLE_LABEL = 0.15  # the probability from which an object may have a label
 SYNONYM = 0.55  # the cosine from which two names may be one thing's
 
@@ -48,8 +49,11 @@ class Model(Protocol):
 
 
 class Grounder:
-    def __init__(self, reader: SentenceReader, model: Model, threshold: float) -> None:
+    def __init__(
+        self, reader: SentenceReader, model: Model, threshold: float, weights: str = ""
+    ) -> None:
         self.reader, self.model, self.threshold = reader, model, threshold
+        self.weights = weights  # the user's folder, if any
         self.encoder = reader.encoder.text
         self.device = self.encoder.device
 
@@ -81,11 +85,14 @@ class Grounder:
             text = TextEncoder(parameters.distilbert, choose_device(parameters.device))
             encoder = SentenceEncoder(text)
             reader = SentenceReader(encoder, parameters.weights)
-            if not parameters.model:
-                return cls(reader, Reasoner(encoder, parameters.weights), parameters.threshold)
-            from languagerefer_ros.grounding.paper import PaperModel  # transformers takes seconds
+            model: Model
+            if parameters.model:
+                from languagerefer_ros.grounding.paper import PaperModel  # a slow import
 
-            return cls(reader, PaperModel.load(parameters.model, text.device), parameters.threshold)
+                model = PaperModel.load(parameters.model, text.device)
+            else:
+                model = Reasoner(encoder, parameters.weights)
+            return cls(reader, model, parameters.threshold, parameters.weights)
 
     def prepare(self, scene: Scene) -> None:
         """Do now what depends on the objects and the map alone, so the next sentence need not."""
@@ -110,10 +117,13 @@ class Grounder:
             case Go(stops=(AtObject(thing=thing),)):
                 named = replace(whole, noun=thing.noun, landmarks=thing.landmarks)
                 return self.find(scene, named, intent.confidence)
-            case Go():
-                return self.find(scene, whole, intent.confidence)
-            case Reply(kind=ReplyKind.DESCRIPTION) | Cannot(Obstacle.MANIPULATION):
-                return self.find(scene, whole, None)  # "the red one", "open the left window"
+            case (
+                Go(cancels=False)
+                | Reply(kind=ReplyKind.DESCRIPTION)
+                | Cannot(Obstacle.MANIPULATION)
+            ):
+                # These may pick out an object too: "the red one", "open the left window".
+                return self.find(scene, whole, None)
         return self.find(scene, whole, STRAY_ORDER)
 
     def find(self, scene: Scene, thing: Mention, command: float | None = 1.0) -> Answer:
@@ -128,7 +138,10 @@ class Grounder:
         if not is_guess:
             return self._answer(scene, meant, command)
         literal = self._answer(scene, thing, command)
-        if literal.status is Status.NOT_A_COMMAND or (literal.target and meant.noun == thing.noun):
+        # Where more than the noun says what is meant, a word that we lack is seldom a slip.
+        rests_on_guess = meant.noun != thing.noun and len(thing.description.split()) <= SHORT_ORDER
+        stands = literal.status is not Status.NOT_FOUND and not rests_on_guess
+        if stands or literal.status is Status.NOT_A_COMMAND:
             return literal
         guess = self._answer(scene, meant, command)
         if literal.target and literal.target is guess.target:

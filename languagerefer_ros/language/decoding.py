@@ -41,7 +41,7 @@ from languagerefer_ros.language.stop_words import is_stop
 # Chosen on `dev`.
 LEAST_FOR_GO = 0.5  # the probability of an order or a statement
 LEAST_STATEMENT_SHARE = 0.3  # of that, for the text to be taken whole
-SURE_AFTER_A_STOP = 0.99  # that an order follows, in a text that the stop rule catches
+SURE_AFTER_A_STOP = 0.95  # that an order follows, in a text that the stop rule catches
 
 _DROPPED = (Tag.CANCEL, Tag.WITHDRAWN)
 _SPATIAL = (QueryKind.LINK, QueryKind.TRIPLE)

@@ -10,7 +10,8 @@ from languagerefer_ros.language.intent import Mention
 from languagerefer_ros.language.labels import MENTION_TAGS, Tag, Word
 
 _MARKS = ' .,;:!?"()-'
-_ARTICLE = re.compile(r"^(the|an?|my|our|your|this|that|any|some) ")
+ARTICLES = ("the", "a", "an", "my", "our", "your", "this", "that", "any", "some")
+_ARTICLE = re.compile(rf"^({'|'.join(ARTICLES)}) ")
 _POSSESSIVE = re.compile(r"'s?$")
 
 
@@ -39,7 +40,7 @@ def room_of(words: Sequence[Word]) -> str:
 def mention(words: Sequence[Word]) -> Mention | None:
     """An untagged word within a description stays in it, unless it leads up to the room."""
     places = [place for place, word in enumerate(words) if word.tag in MENTION_TAGS]
-    if not places:
+    if all(words[place].text in ARTICLES for place in places):
         return None
     kept: list[Word] = []
     for word in words[places[0] : places[-1] + 1]:

@@ -19,7 +19,7 @@ from languagerefer_ros.language.intent import (
     Turn,
 )
 from languagerefer_ros.language.labels import MENTION_TAGS, Tag, Word
-from languagerefer_ros.language.mentions import mention, room_of, said, tagged
+from languagerefer_ros.language.mentions import ARTICLES, mention, room_of, said, tagged
 from languagerefer_ros.language.words import plain_words
 
 _SIDES = {Tag[side.name]: side for side in Side}
@@ -62,12 +62,17 @@ def _parts(words: Sequence[Word]) -> list[list[Word]]:
                 parts[-1].append(word)
             continue
         own = _KINDS.get(word.tag, kind)
-        if not parts or word.opens or (kind is not None and own is not kind):
+        opens = word.opens and not (parts and _is_lone_article(parts[-1]))
+        if not parts or opens or (kind is not None and own is not kind):
             parts.append([])
             own = _KINDS.get(word.tag)
         parts[-1].append(word)
         kind = own
-    return parts
+    return [part for part in parts if not _is_lone_article(part)]
+
+
+def _is_lone_article(part: Sequence[Word]) -> bool:
+    return all(word.tag is Tag.NONE or word.text in ARTICLES for word in part)
 
 
 def _destination(part: Sequence[Word]) -> Destination | None:

@@ -17,6 +17,7 @@ REMEMBERED = 256  # names, each with its scene's labels
 SHORTEST = 3  # letters; a shorter word is near too many
 LONG_WORD = 8  # letters, from which two slips are allowed
 LEAST_LIKENESS = 0.6  # Jaro-Winkler similarity of two spellings with one sound
+ALIKE_IN_ANY_CASE = 0.9
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,9 @@ def respelling(said: str, labels: frozenset[str]) -> Respelling | None:
         return Respelling(same[0], is_guess=False)
     if name := _nearest(said, names):
         return Respelling(name, is_guess=True)
+    if " " not in said:  # "machne" for "washing machine"
+        head = _nearest(said, {name.split()[-1] for name in names})
+        return Respelling(head, is_guess=True) if head else None
     words = {word for name in names for word in name.split()}
     meant = " ".join(w if w in known else _nearest(w, words) or w for w in said.split())
     return Respelling(meant, is_guess=True) if meant != said else None
@@ -72,6 +76,7 @@ def _nearest(said: str, names: Collection[str]) -> str | None:
     for name in names:
         spelled = _letters(name)
         edits, likeness = OSA.distance(letters, spelled), JaroWinkler.similarity(letters, spelled)
-        if edits <= allowed or (likeness >= LEAST_LIKENESS and metaphone(spelled) == sound):
+        sounds_alike = likeness >= LEAST_LIKENESS and metaphone(spelled) == sound
+        if edits <= allowed or sounds_alike or likeness >= ALIKE_IN_ANY_CASE:
             near.append((edits, -likeness, name))
     return min(near)[2] if near else None

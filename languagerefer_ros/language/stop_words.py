@@ -33,6 +33,7 @@ _DISTANCE = r"(?:\w+ ){1,3}(?:foot|feet|inches|meters?|metres?|cm|m)"
 _PLACE = re.compile(
     rf" (?:for (?:me|us) )?(?:(?:right|just|directly|over|off|somewhere|{_DISTANCE}) )?"
     rf"{any_of(lists.PLACE_PREPOSITIONS)} (?!{any_of(lists.NOT_PLACES)})\w"
+    rf"| {_DISTANCE} (?:away )?from (?:the|my|our|that) \w"
 )
 _AND_THEN = re.compile(r"\b(?:and|then)(?: just| please| you can| come to a)? $")
 _TO_FACE = re.compile(r" (?:and face|to face|facing)\b")

@@ -87,6 +87,7 @@ OTHERS = [
     "go to the desk and wait for me",
     "go to the kitchen and stay there",
     "stop by the shelf",
+    "stop two feet from the couch",
     "stop two feet in front of the sink",
     "stop when you reach the table",
     "wait by the door",
