@@ -12,6 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import yaml
@@ -88,8 +89,8 @@ class Cases:
         self, home: Home, rng: np.random.Generator, wordings: dict[str, list[str]]
     ) -> None:
         self._home, self._rng, self._wordings = home, rng, wordings
+        assert home.scene.map is not None
         grid = self._grid = home.scene.map
-        assert grid is not None
         self._room = ndimage.distance_transform_edt(grid.cells == 0) * grid.resolution
         parts, _ = ndimage.label(self._room > RADIUS + 0.1)
         own = grid.at(parts, np.array(home.corridor))
@@ -114,16 +115,17 @@ class Cases:
     def _places_by(self, item: SceneObject) -> np.ndarray:
         return self._free[gap(self._region[item.id].box, self._free) == 0]
 
-    def _pick(self, options: Sequence[object]):  # type: ignore[no-untyped-def]
+    def _pick(self, options: Any) -> Any:
         return options[self._rng.integers(len(options))] if len(options) else None
 
     def _say(self, kind: str, **slots: str) -> str:
         return str(self._pick(self._wordings[kind])).format(**slots)
 
     def _somewhere(self) -> Pose2D:
-        return Pose2D(*self._pick(self._free), self._rng.uniform(-3, 3))
+        x, y = self._pick(self._free)
+        return Pose2D(x, y, self._rng.uniform(-3, 3))
 
-    def _goals(self, *tests: Callable[[np.ndarray], object]) -> Callable[[Result], bool]:
+    def _goals(self, *tests: Callable[[np.ndarray], Any]) -> Callable[[Result], bool]:
         """One free goal for each test, which it must pass."""
 
         def check(result: Result) -> bool:
@@ -203,7 +205,8 @@ class Cases:
         )
         if case is None or not len(viewpoints):
             return None
-        return replace(case, script=[Pose2D(*self._pick(viewpoints), face + math.pi), *case.script])
+        x, y = self._pick(viewpoints)
+        return replace(case, script=[Pose2D(x, y, face + math.pi), *case.script])
 
     def beside(self) -> Case | None:
         item = self._pick(self._things)
@@ -309,7 +312,7 @@ class Cases:
         )
         if region is None:
             return None
-        script = [
+        script: list[str | Pose2D] = [
             self._home.starts[region],
             self._say("room_lesson", name=name),
             self.robot,

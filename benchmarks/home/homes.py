@@ -90,7 +90,9 @@ def assembled(split: str, count: int) -> Iterator[Home]:
             # The other side's rooms are turned half round, and so run the other way.
             shift, turn = (*(middle * ((-1, 1) if side else (1, 1))), 0), yaw + side * np.pi
             own = [_placed(replace(o, id=f"{place}/{o.id}"), shift, turn) for o in module.objects]
-            box = _placed(SceneObject(kind, (0, 0, 1.2), (*module.size, 2.4)), shift, turn)
+            box = _placed(
+                SceneObject(kind, (0, 0, 1.2), (module.size[0], module.size[1], 2.4)), shift, turn
+            )
             regions.append(Region(kind, box, frozenset(item.id for item in own)))
             things += own
             walls += [_placed(wall, shift, turn) for wall in _walls_around(np.zeros(2), outer)]

@@ -13,7 +13,7 @@ from benchmarks.home.homes import Home, Region, assembled, house
 from languagerefer_ros import Grounder, Guide, SceneObject
 from languagerefer_ros.cli.arguments import DATA
 from languagerefer_ros.language.names import related
-from languagerefer_ros.rooms.kinds import shipped_model
+from languagerefer_ros.rooms.kinds import load_model
 from languagerefer_ros.training.data.rooms import load_rooms
 from languagerefer_ros.training.data.scenes import labelled_scene
 from languagerefer_ros.training.rooms.kinds import KINDS, scan_kinds
@@ -24,7 +24,7 @@ NO_TARGETS = {"wall", "floor", "ceiling", "roof", "object", "unknown", "remove"}
 
 
 def kinds(args: Namespace) -> None:
-    model, rooms, true = shipped_model(), load_rooms(DATA, args.split), scan_kinds(DATA, args.split)
+    model, rooms, true = load_model(), load_rooms(DATA, args.split), scan_kinds(DATA, args.split)
     for labels in ("true", "the paper's"):
         right = []
         for scan, kind in true.items():

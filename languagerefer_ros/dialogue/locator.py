@@ -42,7 +42,7 @@ class Locator:
     def plan(self, scene: Scene) -> FloorPlan:
         """It is kept until the objects, the map or the names change."""
         if self._planned is None or not _has_same_rooms(self._planned[0], scene):
-            self._planned = scene, FloorPlan(scene)
+            self._planned = scene, FloorPlan(scene, self.grounder.weights)
         return self._planned[1]
 
     def find(self, scene: Scene, thing: Mention, command: float = 1.0) -> Answer:

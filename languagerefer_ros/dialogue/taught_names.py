@@ -28,7 +28,7 @@ def pattern_of(name: str) -> re.Pattern[str]:
 
 
 def read_with_names(read: Callable[[str], Intent], text: str, scene: Scene) -> Intent:
-    names = [place.name for place in (*scene.spots, *scene.rooms)]
+    names = [place.name for place in scene.places]
     names += [name for item in scene.objects for name in item.also_called]
     said = [
         name for name in names if name_key(name) in name_key(text) and pattern_of(name).search(text)

@@ -88,7 +88,7 @@ class Teaching:
         return changed
 
     def _forgetting(self, name: str) -> Lesson:
-        places = [*self.scene.rooms, *self.scene.spots]
+        places = self.scene.places
         objects = self._without_name(name)
         if not objects and all(name_key(place.name) != name_key(name) for place in places):
             raise UnclearError(f'You have taught me no name "{name}", so I have forgotten nothing.')

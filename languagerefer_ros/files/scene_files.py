@@ -31,7 +31,7 @@ from languagerefer_ros.limits import MAX_OBJECTS
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 from languagerefer_ros.scene.places import Room, Spot, name_key
 
-Place = TypeVar("Place", Room, Spot)
+Place = TypeVar("Place", bound=Room | Spot)
 
 SAME_PLACE = 0.5  # metres between the centres of a renamed object and the robot's own version
 
@@ -51,7 +51,7 @@ def save_scene(scene: Scene, path: str | Path) -> None:
     file = SceneFile(path)
     file.read()
     lost_ids = {o.id for o in file.scene.objects if o.is_users} - {o.id for o in scene.objects}
-    if lost_ids or {*file.scene.rooms, *file.scene.spots} - {*scene.rooms, *scene.spots}:
+    if lost_ids or set(file.scene.places) - set(scene.places):
         file.back_up(file.content)
     file.write(scene)
 
@@ -149,7 +149,7 @@ class SceneFile:
             if places == getattr(self.scene, key) and key in self._outline.keys:
                 values[key] = self._outline.keys[key].value
             else:
-                values[key] = [entry_of(place) for place in places] or None  # type: ignore[operator]
+                values[key] = [entry_of(place) for place in places] or None
         return values
 
     def _on_disk(self) -> bytes:

@@ -66,7 +66,7 @@ def _to_object(destination: NearObject, parameters: NavigatorParameters) -> Appr
         return total
 
     def facing_it(place: Array) -> Pose2D:
-        return Pose2D(*place, _bearing(place, np.array(target.center[:2])))
+        return Pose2D(place[0], place[1], _bearing(place, np.array(target.center[:2])))
 
     reach = max(distance, parameters.robot_radius) + EXTRA_REACH
     return Approach(target, reach, min_gap, costs, facing_it)
@@ -83,10 +83,9 @@ def _to_point(destination: NearPoint, start: Array) -> Approach:
 
     def pose_at(place: Array) -> Pose2D:
         if destination.yaw is None:
-            return Pose2D(*place, _bearing(start, place))
-        return Pose2D(
-            *(point if math.dist(place, point) < ON_THE_POINT else place), destination.yaw
-        )
+            return Pose2D(place[0], place[1], _bearing(start, place))
+        x, y = point if math.dist(place, point) < ON_THE_POINT else place
+        return Pose2D(x, y, destination.yaw)
 
     speck = SceneObject("", (destination.x, destination.y, 0.0), POINT_SIZE)
     return Approach(speck, destination.reach, 0.0, costs, pose_at)

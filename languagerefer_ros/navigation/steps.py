@@ -24,7 +24,7 @@ def step_goal(scene: Scene, robot: Pose2D, step: Step, parameters: NavigatorPara
     if not length <= LONGEST:
         raise UnreachableError(f"I move at most {LONGEST:.0f} metres in one step")
     end = start + turned(np.array([step.forward, step.left]), robot.yaw)
-    pose = Pose2D(*end, wrap(step.turn if step.is_heading else robot.yaw + step.turn))
+    pose = Pose2D(end[0], end[1], wrap(step.turn if step.is_heading else robot.yaw + step.turn))
     if length == 0:
         return Goal(pose, crosses_unknown=False)
     line, radius = (

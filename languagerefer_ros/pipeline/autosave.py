@@ -98,9 +98,9 @@ class Autosave:
     def _take_edits(self) -> None:
         before = {item.id: item for item in self._file.scene.objects}
         comments = self._file.content.count(b"#")
-        places_before = {*self._file.scene.rooms, *self._file.scene.spots}
+        places_before = set(self._file.scene.places)
         self._file.read()
-        if deleted := places_before - {*self._file.scene.rooms, *self._file.scene.spots}:
+        if deleted := places_before - set(self._file.scene.places):
             self._perception.learn(Lesson(forgotten=tuple(place.name for place in deleted)))
         after = {item.id: item for item in self._file.scene.objects}
         edited = [item for item in after.values() if before.get(item.id) != item]

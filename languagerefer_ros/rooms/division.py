@@ -45,7 +45,7 @@ def find_rooms(scene: Scene) -> Division:
     members, walls = [], {own: Walls([], None)}
     for storey in np.unique(storey_of).tolist():
         rows = np.flatnonzero(storey_of == storey)
-        objects = [scene.objects[row] for row in rows]
+        objects = [scene.objects[row] for row in rows.tolist()]
         places = np.array([item.center[:2] for item in objects])
         grid = scene.map.around(places, MAP_MARGIN) if scene.map and storey == own else None
         walls[storey] = Walls(objects, grid)

@@ -12,7 +12,7 @@ from scipy.spatial import ConvexHull
 from scipy.spatial.distance import cdist
 
 from languagerefer_ros.rooms.division import find_rooms
-from languagerefer_ros.rooms.kinds import shipped_model
+from languagerefer_ros.rooms.kinds import load_model
 from languagerefer_ros.rooms.walls import is_furniture
 from languagerefer_ros.rooms.zones import zones
 from languagerefer_ros.scene.geometry import Array
@@ -32,8 +32,8 @@ _SQUARE = np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])
 
 
 class FloorPlan:
-    def __init__(self, scene: Scene) -> None:
-        self._objects, self._model = scene.objects, shipped_model()
+    def __init__(self, scene: Scene, weights: str = "") -> None:
+        self._objects, self._model = scene.objects, load_model(weights)
         self._places = np.array([item.center[:2] for item in scene.objects]).reshape(-1, 2)
         self._members: list[Array] = []  # each room's furniture
         self.rooms: list[Room] = []
@@ -108,9 +108,10 @@ class FloorPlan:
         hull = ConvexHull(np.concatenate(points))
         outline = hull.points[hull.vertices]
         floor = self.division.storeys.floors[self.division.storey_of[rows[0]]]
+        x, y = _centroid(outline)
         return Room(
             likeliest if kinds[likeliest] >= NAMED_FROM else UNNAMED,
-            (*_centroid(outline), float(floor)),
+            (x, y, float(floor)),
             tuple(map(tuple, outline.tolist())),
             kinds,
             frozenset(self._objects[row].id for row in rows),

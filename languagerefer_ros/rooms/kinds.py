@@ -57,8 +57,10 @@ def features(counts: Array) -> Array:
 
 
 @cache
-def shipped_model() -> KindModel:
-    with safe_open(SHIPPED, "np") as file:
+def load_model(folder: str = "") -> KindModel:
+    """From a folder that `languagerefer train` wrote, if it has one; else the shipped model."""
+    own = Path(folder, SHIPPED.name).expanduser()
+    with safe_open(own if folder and own.exists() else SHIPPED, "np") as file:
         config = json.loads(file.metadata()["config"])
         weights, bias = (file.get_tensor(name).astype(float) for name in ("weights", "bias"))
     return KindModel(config["kinds"], config["columns"], weights, bias)

@@ -65,7 +65,7 @@ def own_storey(scene: Scene) -> Scene:
         return scene
     own = storeys.at(scene.floor_z)
     rows = np.flatnonzero(storeys.numbers(scene.objects) == own)
-    objects = [scene.objects[row] for row in rows]
+    objects = [scene.objects[row] for row in rows.tolist()]
     return replace(scene, objects=objects, floor_z=float(storeys.floors[own]))
 
 

@@ -18,8 +18,8 @@ class Lesson:
     forgotten: tuple[str, ...] = ()  # names of rooms and spots
 
     def applied_to(self, scene: Scene) -> Scene:
-        names = [*self.forgotten, *(place.name for place in (*self.rooms, *self.spots))]
-        gone = set(map(name_key, names))
+        names = [room.name for room in self.rooms] + [spot.name for spot in self.spots]
+        gone = set(map(name_key, [*names, *self.forgotten]))
         rooms = [r for r in scene.rooms if name_key(r.name) not in gone]
         spots = [spot for spot in scene.spots if name_key(spot.name) not in gone]
         objects = {item.id: item for item in (*scene.objects, *self.objects)}

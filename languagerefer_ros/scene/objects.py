@@ -182,6 +182,11 @@ class Scene:
             if count > 1:
                 raise InputError(f"{count} objects have the id {object_id!r}")
 
+    @property
+    def places(self) -> list[Room | Spot]:
+        """All that have been named."""
+        return [*self.rooms, *self.spots]
+
 
 def plain_name(label: str) -> str:
     """A detector's `Dining_Table` as people say it."""
