@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from languagerefer_ros.language.names import related, usual_name
 from languagerefer_ros.scene.objects import UNKNOWN_LABEL, plain_name
@@ -42,7 +43,8 @@ def fused(
     its `classes`. A detector that is certain is never overruled.
     """
     spellings: dict[str, str] = {}
-    by_detector, by_geometry = _pooled(detected, spellings), _pooled(geometric, spellings)
+    likely = {label: p for label, p in geometric.items() if p >= LEAST_PROBABILITY}
+    by_detector, by_geometry = _pooled(detected, spellings), _pooled(likely, spellings)
     other_object = by_geometry.pop(UNKNOWN_LABEL, 0.0)
     floor = WEIGHTS.detector_floor * (1 - confidence) ** 2
     weights = {}
@@ -65,14 +67,19 @@ def fused(
     }
 
 
+@lru_cache(maxsize=4096)
+def _usual(label: str) -> str:
+    return usual_name(plain_name(label))
+
+
 def _pooled(scores: Mapping[str, float], spellings: dict[str, str]) -> dict[str, float]:
     """With synonyms and plurals added up. `spellings` gains the likeliest spelling of each."""
-    names = {label: usual_name(plain_name(label)) for label in scores}
+    names = {label: _usual(label) for label in scores}
     known = {*names.values(), *spellings}
     pooled: dict[str, float] = {}
     for label in sorted(scores, key=scores.__getitem__, reverse=True):
         singular = names[label].removesuffix("s")
         name = singular if singular in known else names[label]
-        spellings.setdefault(name, plain_name(label))
+        spellings.setdefault(name, label)
         pooled[name] = pooled.get(name, 0.0) + scores[label]
     return pooled

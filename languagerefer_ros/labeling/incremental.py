@@ -41,6 +41,7 @@ class _Entry:
     boxed: Body  # that `item` has the box of
     checked: Body  # the latest that was compared with it
     detected: Mapping[str, float]  # the detector's scores that `item` was named by
+    weighed: tuple[Mapping[str, float], float] | None = None  # the latest votes and probability
 
 
 class IncrementalLabeler:
@@ -108,9 +109,12 @@ class IncrementalLabeler:
                 entry.item = replace(
                     entry.item, center=now.center, size=now.size, yaw=now.yaw, color=now.color
                 )
-        if track.votes and not _alike(entry.detected, _detected(track)):
-            entry.detected = _detected(track)
-            entry.item = self._named(entry.item, track, entry.geometric)
+        state = track.votes, track.existence.probability
+        if track.votes and state != entry.weighed:
+            entry.weighed = state
+            if not _alike(entry.detected, _detected(track)):
+                entry.detected = _detected(track)
+                entry.item = self._named(entry.item, track, entry.geometric)
 
     def _look(
         self,
@@ -125,7 +129,7 @@ class IncrementalLabeler:
         for track in tracks:
             item = described(track, heading)
             body = track.body if track in changed else self._entries[track.id].body
-            if not track.pinned:
+            if body is not track.body:
                 item = replace(item, points=None if body.points is None else body.cloud)
             objects.append(item)
             bodies.append(body)
@@ -156,6 +160,4 @@ def _detected(track: Track) -> dict[str, float]:
 
 
 def _alike(old: Mapping[str, float], new: Mapping[str, float]) -> bool:
-    close = all(abs(old.get(label, 0) - new.get(label, 0)) < SAME_SCORE for label in {*old, *new})
-    best = [max(scores, key=scores.__getitem__, default=None) for scores in (old, new)]
-    return close and best[0] == best[1]
+    return all(abs(old.get(label, 0) - new.get(label, 0)) < SAME_SCORE for label in {*old, *new})

@@ -6,10 +6,13 @@ refrigerator do, and only their fused labels show that they are one thing.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from languagerefer_ros.language.names import related
 from languagerefer_ros.memory.association import label_cosine
@@ -33,26 +36,31 @@ def without_repeats(
     """
     if all(_is_certain(track) for track in tracks):
         return list(objects)
-    bounds = np.array([track.body.bounds for track in tracks]) + [[-PADDING], [PADDING]]
-    volumes = np.ptp(bounds, axis=1).prod(axis=1)
-    ranked = sorted(
-        range(len(tracks)), key=lambda row: _standing(tracks[row], published), reverse=True
-    )
-    results, is_kept = list(objects), np.zeros(len(tracks), bool)
-    for row in ranked:
-        is_kept[row] = True
-        if _is_certain(tracks[row]):
-            continue
-        common = np.minimum(bounds[row, 1], bounds[:, 1]) - np.maximum(bounds[row, 0], bounds[:, 0])
-        shared = common.clip(min=0).prod(axis=1)
-        is_near = shared > SAME_BOX * PART_OF * np.minimum(volumes, volumes[row])
-        for other in np.flatnonzero(is_near & is_kept).tolist():
-            if other != row and (joined := _joined(results[other], objects[row])):
-                is_kept[row] = False
-                if not _is_certain(tracks[other]):
-                    results[other] = joined
+    neighbours = _overlapping(np.array([track.body.bounds for track in tracks]))
+    kept: dict[int, SceneObject] = {}
+    for row in sorted(range(len(tracks)), key=lambda row: _standing(tracks[row], published))[::-1]:
+        rivals = [] if _is_certain(tracks[row]) else [n for n in neighbours[row] if n in kept]
+        for rival in rivals:
+            if joined := _joined(kept[rival], objects[row]):
+                if not _is_certain(tracks[rival]):
+                    kept[rival] = joined
                 break
-    return [item for item, kept in zip(results, is_kept, strict=True) if kept]
+        else:
+            kept[row] = objects[row]
+    return [kept[row] for row in sorted(kept)]
+
+
+def _overlapping(bounds: Array) -> dict[int, set[int]]:
+    """For each of N x 2 x 3 bounds, the rows of those whose middle it holds, or that hold its."""
+    centers, half_sizes = bounds.mean(axis=1), np.ptp(bounds, axis=1) / 2 + 2 * PADDING
+    near = KDTree(centers).query_ball_point(centers, half_sizes.max(axis=1), p=np.inf)
+    rows, others = np.repeat(np.arange(len(near)), [*map(len, near)]), np.concatenate(near)
+    holds = (np.abs(centers[others] - centers[rows]) <= half_sizes[rows]).all(axis=1)
+    neighbours = defaultdict(set)
+    for row, other in zip(rows[holds].tolist(), others[holds].tolist(), strict=True):
+        neighbours[row].add(other)
+        neighbours[other].add(row)
+    return neighbours
 
 
 def _is_certain(track: Track) -> bool:
@@ -64,6 +72,7 @@ def _standing(track: Track, published: Collection[str]) -> tuple[bool, float]:
     return _is_certain(track), lead * track.existence.evidence
 
 
+@lru_cache(maxsize=4096)  # few objects change from one view to the next
 def _joined(kept: SceneObject, other: SceneObject) -> SceneObject | None:
     """None if they are two things."""
     first, second = _bounds(kept, kept.yaw), _bounds(other, kept.yaw)
@@ -82,6 +91,7 @@ def _joined(kept: SceneObject, other: SceneObject) -> SceneObject | None:
     return replace(kept, center=tuple(turned((low + high) / 2, kept.yaw)), size=tuple(high - low))
 
 
+@lru_cache(maxsize=1024)
 def _bounds(item: SceneObject, yaw: float) -> Array:
     """The lowest and the highest corner, along axes that are turned by `yaw`."""
     return np.column_stack([extremes(turned(item.corners, -yaw)), [item.bottom, item.top]])

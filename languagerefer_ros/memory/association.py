@@ -10,7 +10,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from languagerefer_ros.memory.config import CONFIG
-from languagerefer_ros.memory.range_image import BACKGROUND
+from languagerefer_ros.memory.range_image import BACKGROUND, EMPTY
 from languagerefer_ros.memory.sighting import Body, Sighting
 from languagerefer_ros.memory.track import Track
 from languagerefer_ros.memory.visibility import BOX_MARGIN
@@ -20,8 +20,8 @@ PADDING = 0.06  # metres around bounds, so that flat things have a volume
 # The parts of two boxes' likeness: the one lies in the other, the other in the one, and their IoU.
 PART_WEIGHT, WHOLE_WEIGHT, IOU_WEIGHT = 0.35, 0.25, 0.4
 LEAST_PART_VOLUME = 0.25  # of the larger box; less is more often a pillow than a sofa's corner
+STRAY_SHARE = 0.03  # of a track's points, which a view may see through by noise alone
 BOXES_AFTER_SURFACES = 0.1  # so that a match of boxes yields to any match of surfaces
-LEAST_COVER = 0.1  # of a track's visible part in a sighting, for the two to be compared
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +31,7 @@ class Association:
     matches: dict[int, int]  # the track of each sighting that has one
     cover: Array  # the share of the track's visible part that lies in the sighting
     overlap: Array  # their IoU, over what both have had in view
+    agreeing: frozenset[int]  # the sightings that show their tracks much as they are remembered
 
 
 def associate(
@@ -45,7 +46,7 @@ def associate(
     for i, j in nearby([seen.body for seen in sightings], bodies, PADDING):
         new, old = sightings[i].body, bodies[j]
         has_surfaces = new.points is not None and old.points is not None
-        if has_surfaces and cover[i, j] >= LEAST_COVER:
+        if has_surfaces and cover[i, j] >= CONFIG.least_match:  # no IoU exceeds the cover
             overlap[i, j] = _surface_iou(new, tracks[j], cover[i, j])
         agreement = label_cosine(sightings[i].names, tracks[j].votes)
         label_factor = 1 - CONFIG.label_weight * (1 - agreement)
@@ -65,7 +66,12 @@ def associate(
                 overlap[i, j] = alike
     rows, columns = linear_sum_assignment(scores.clip(min=0), maximize=True)
     matches = {int(i): int(j) for i, j in zip(rows, columns, strict=True) if scores[i, j] > 0}
-    return Association(matches, cover, overlap)
+    agreeing = frozenset(
+        i
+        for i, j in matches.items()
+        if overlap[i, j] > CONFIG.same_shape and np.mean(shown[j] == EMPTY) < STRAY_SHARE
+    )
+    return Association(matches, cover, overlap, agreeing)
 
 
 def _share_of_seen(inside: Array, seen: int, total: int) -> Array:
@@ -77,7 +83,7 @@ def _surface_iou(new: Body, track: Track, recall: float) -> float:
     """Over what this view shows of the track, and what the track's views showed of the sighting."""
     probes = new.few_probes
     inside = track.body.touches(probes)
-    if not inside.any():
+    if inside.mean() < CONFIG.least_match * CONFIG.unseen_weight:  # no match, whatever the rest is
         return 0.0
     outside = track.was_seen_apart(probes[~inside]).sum() if not inside.all() else 0
     precision = _share_of_seen(inside.sum(), inside.sum() + outside, len(probes))

@@ -31,17 +31,15 @@ def shift(motion: Array, place: Array) -> float:
 
 def is_in_doubt(track: Track) -> bool:
     motion = track.pending_motion
-    return motion is not None and shift(motion, track.body.center) > TOLERATED
+    return track.has_jumped and motion is not None and shift(motion, track.body.center) > TOLERATED
 
 
-def note_jump(tracks: Sequence[Track], motion: Array) -> None:
-    """Objects from a scene file that have not been seen belong to the map, and stay."""
-    for track in tracks:
-        if not track.pinned and track.last_seen > -math.inf:
-            before = track.pending_motion
-            total = motion if before is None else motion @ before
-            is_negligible = np.allclose(total, np.eye(4), atol=1e-6)
-            track.pending_motion = None if is_negligible else total
+def note_shift(track: Track, motion: Array, *, is_jump: bool) -> None:
+    """An object from a scene file that has not been seen belongs to the map, and stays."""
+    if not track.pinned and track.last_seen > -math.inf:
+        before = track.pending_motion
+        track.pending_motion = motion if before is None else motion @ before
+        track.has_jumped = track.has_jumped or is_jump
 
 
 def resolve(tracks: Sequence[Track], sightings: Sequence[Sighting]) -> None:
@@ -61,7 +59,7 @@ def resolve(tracks: Sequence[Track], sightings: Sequence[Sighting]) -> None:
         if apart.min() <= span:
             if votes[voters] @ np.exp(-apart / span) > 0:
                 track.move(motion)
-            track.pending_motion = None
+            track.settle_place()
 
 
 def _votes(pending: Sequence[tuple[Track, Array]], sightings: Sequence[Sighting]) -> Array:

@@ -63,7 +63,9 @@ class RangeImage:
 
     def at(self, points: Array) -> Array:
         """What the view shows at each of N x 3 places."""
-        angles, ranges = polar(points, self.pose)
+        return self.along(*polar(points, self.pose))
+
+    def along(self, angles: Array, ranges: Array) -> Array:
         cells = ((angles - self.corner) / self.cell).astype(int)
         flat = np.ravel_multi_index(tuple(cells), self.ranges.shape, mode="clip")
         clear_to = self.clear_to.take(flat)

@@ -16,7 +16,7 @@ from languagerefer_ros.scene import rigid
 from languagerefer_ros.scene.geometry import Array, evenly
 
 MAX_CORRECTION = 0.8  # metres that a view may be out of place
-LEAST_CONFLICT = 0.0
+LEAST_CONFLICT = 0.02  # of the remembered points in view; noise has fewer seen through
 LEAST_GAIN = 0.1  # of the remembered points on which a view's depth lies
 
 
@@ -31,7 +31,8 @@ def correction(visibility: Visibility, tracks: Sequence[Track]) -> Array | None:
     if not pairs:
         return None
     remembered = np.concatenate([body.few_probes for body in old])
-    if visibility.image and not _conflicts(visibility.image.at(remembered)):
+    image = visibility.image
+    if image and visibility.view.has_background and not _conflicts(image.at(remembered)):
         return None
     new = [new[i] for i in evenly(np.unique([i for i, _ in pairs]), 24)]
     pairs = nearby(new, old, MAX_CORRECTION / 2)
@@ -73,7 +74,7 @@ def correction(visibility: Visibility, tracks: Sequence[Track]) -> Array | None:
     agreeing = ((corrected > as_given + 0.15) & (corrected > 0.4)).sum()
     if distance >= MAX_CORRECTION or agreeing < needed or gained <= 3 * lost:
         return None
-    return motion if _depth_agrees(visibility.image, motion, remembered) else None
+    return motion if _depth_agrees(image, motion, remembered) else None
 
 
 def _conflicts(shown: Array) -> bool:

@@ -109,12 +109,14 @@ class SceneMemory:
             for number, sighting in enumerate(visibility.view.sightings)
         ]
         visibility.present = frozenset(track.id for track in seen)
-        self._weigh(visibility, source, seen, dict(zip(tracks, shown, strict=True)))
+        self._weigh(
+            visibility, source, seen, association.agreeing, dict(zip(tracks, shown, strict=True))
+        )
         self._merge(seen, tracks, association)
         self._forget()
 
     def follow_odometry(self, odometry: Array, viewer: Array) -> bool:
-        """Take the poses of the odometry frame and the robot. True if the map has shifted."""
+        """Take the poses of the odometry frame and the robot. True if the map has jumped."""
         if self._odometry is None:
             self._odometry = odometry
         motion = odometry @ np.linalg.inv(self._odometry)
@@ -122,11 +124,14 @@ class SceneMemory:
         distance = max(shift(motion, place) for place in places)
         if distance < NEGLIGIBLE:
             return False
-        self._odometry, tracks = odometry, list(self._tracks.values())
-        if distance < TOLERATED:  # the everyday work of a localiser, which leaves the map as it is
-            tracks = [t for t in tracks if self._is_recent(t) or t.pending_motion is not None]
-        loop_closure.note_jump(tracks, motion)
-        return True
+        # Less than a jump is the everyday work of a localiser, which leaves the map as it is.
+        self._odometry, is_jump = odometry, distance > TOLERATED
+        for track in self._tracks.values():
+            if is_jump or track.has_jumped or self._is_recent(track):
+                loop_closure.note_shift(track, motion, is_jump=is_jump)
+            else:
+                track.settle_place()
+        return is_jump
 
     def _advance(self, stamp: float) -> None:
         step = stamp - self._stamp
@@ -153,7 +158,7 @@ class SceneMemory:
             if j in in_view or self._is_recent(track):
                 track.move(jump)
             else:
-                loop_closure.note_jump([track], jump)
+                loop_closure.note_shift(track, jump, is_jump=True)
         return visibility
 
     def _in_reach(self, visibility: Visibility) -> list[Track]:
@@ -182,6 +187,7 @@ class SceneMemory:
         visibility: Visibility,
         source: _Source,
         seen: Sequence[Track],
+        agreeing: frozenset[int],
         shown: dict[Track, Array],
     ) -> None:
         """Count the view for the tracks that it has, and against those that it should have had."""
@@ -203,7 +209,7 @@ class SceneMemory:
                 track.existence.judge(typical_score)
         for number, (track, sighting) in enumerate(zip(seen, view.sightings, strict=True)):
             track.existence.detect(sighting.score, weight)
-            track.see(visibility, number, self._time)
+            track.see(visibility, number, self._time, agrees=number in agreeing)
             track.co_visible = visibility.present
             if not track.pinned:
                 track.existence.judge(typical_score, at_once=is_first or visibility.is_whole_scene)

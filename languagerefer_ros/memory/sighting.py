@@ -20,7 +20,7 @@ from languagerefer_ros.scene.room_frame import MIN_SIZE
 
 MAX_POINTS = 1536  # kept of each object
 LEAST_POINTS = 5  # fewer are a segmenter's stray pixels
-PROBES, FEW_PROBES = 200, 64
+PROBES, FEW_PROBES = 100, 48
 LEAST_TOLERANCE, MOST_TOLERANCE = 0.04, 0.15  # metres
 NOISE = 0.04  # metres by which a depth camera's outermost points wander
 SAME_SIZE_RATIO, SIZE_PADDING = 0.75, 0.2  # of two bodies' sides, each with these metres added
@@ -204,7 +204,7 @@ def by_instance(points: Array, numbers: Array) -> dict[str, Array]:
     refuse_above(MAX_OBJECTS, len(starts) + 1, "instances in a cloud")
     parts = np.split(rows, starts) if len(rows) else []
     return {
-        str(numbers[part[0]]): points.take(evenly(part, 3 * MAX_POINTS), axis=0) for part in parts
+        str(numbers[part[0]]): points.take(evenly(part, 2 * MAX_POINTS), axis=0) for part in parts
     }
 
 

@@ -21,7 +21,9 @@ from languagerefer_ros.scene.objects import SceneObject
 
 VOTE_MEMORY = 0.97  # so a detector that changes its mind for good is believed in the end
 MOST_LABELS = 16
-MOVED_SHARE = 0.25  # of an object's visible points; with so many seen through, it has moved
+# To save time, masks that agree with an often detected object take turns to vote on its points.
+WELL_KNOWN, ROUTINE_PERIOD = 8, 3  # detections
+MOVED_SHARE = 0.15  # of an object's visible points; with so many seen through, it has moved
 HELD_SHARE = 0.98  # of its points, which a box must hold to be their box
 SAME_SIZE = 0.15  # metres by which a box's sides may change on one view's word
 SAME_POSE = 0.1  # metres and radians
@@ -47,6 +49,7 @@ class Track:
     separations: Counter[str] = field(default_factory=Counter)
     # After a jump of the map: the motion that it lacks, if it should have gone along.
     pending_motion: Array | None = None
+    has_jumped: bool = False  # whether a jump is in that motion, and not small corrections alone
     _surface: Surface = field(default_factory=Surface)
     _box: Box | None = None  # the detector's, or the scene file's
     _box_was_disputed: bool = False
@@ -68,13 +71,17 @@ class Track:
         total = sum(self.votes.values())
         return {label: votes / total for label, votes in self.votes.items()}
 
-    def see(self, visibility: Visibility, number: int, time: float) -> None:
-        """Take in the sighting of this number."""
+    def see(self, visibility: Visibility, number: int, time: float, *, agrees: bool) -> None:
+        """Take in the sighting of this number. `agrees` says that it holds no surprise."""
         view, sighting = visibility.view, visibility.view.sightings[number]
         if not self.pinned:
             self._vote_on_labels(sighting)
-            self._vote_on_shape(visibility, number)
-        self.last_seen, self.viewer, self.pending_motion = time, view.viewer, None
+            detections = self.existence.detections
+            is_routine = detections > WELL_KNOWN and agrees and self._box is None
+            if not is_routine or detections % ROUTINE_PERIOD == 0:
+                self._vote_on_shape(visibility, number)
+        self.last_seen, self.viewer = time, view.viewer
+        self.settle_place()
         if view.sensor is not None:
             distance = math.dist(view.sensor[:3, 3], sighting.body.center)
             self.detection_range = max(self.detection_range, distance)
@@ -87,14 +94,18 @@ class Track:
         self.detection_range = max(self.detection_range, other.detection_range)
         if other.last_seen > self.last_seen:
             self.last_seen, self.viewer = other.last_seen, other.viewer
-            self.co_visible, self.pending_motion = other.co_visible, other.pending_motion
+            self.co_visible = other.co_visible
+            self.settle_place()
         if not self.pinned:
             self._add_votes(other.votes)
             self._surface.absorb(other._surface)
             if self._box and other._box:
                 corners = np.concatenate([self._box.lattice, other._box.lattice])
                 self._box = Box.around(corners, self._box.yaw)
-            self._settle(self.body)
+            self._update_body(self.body)
+
+    def settle_place(self) -> None:
+        self.pending_motion, self.has_jumped = None, False
 
     def renamed(self, item: SceneObject) -> Track:
         """With the labels of `item` in the place of its votes, as if a scene file had them."""
@@ -168,7 +179,7 @@ class Track:
         elif self._has_moved(seen, visibility, self._shown(visibility, self._surface.places)):
             self._surface = Surface()
         self._vote_on_box(visibility, number)
-        self._settle(seen)
+        self._update_body(seen)
 
     def _has_moved(self, seen: Body, visibility: Visibility, shown: Array) -> bool:
         """Then its hidden points have moved too, and no later view may get to vote them out."""
@@ -192,7 +203,7 @@ class Track:
         else:
             self._box, self._box_was_disputed = new, False
 
-    def _settle(self, fallback: Body) -> None:
+    def _update_body(self, fallback: Body) -> None:
         """Set `body`. It stays the same instance while the evidence gives the same shape."""
         existence = self.existence
         corroborated = existence.detections >= CONFIG.corroborated and not existence.is_sure

@@ -15,7 +15,6 @@ from languagerefer_ros.memory.range_image import (
     BACKGROUND,
     COARSE_CELL,
     HIDDEN,
-    NO_RETURN,
     RangeImage,
     polar,
 )
@@ -86,14 +85,11 @@ class Visibility:
             shown = np.full(len(points), HIDDEN)
             rows = np.arange(len(points))
         else:
-            shown = self.image.at(points)
-            unlit = np.flatnonzero(shown == NO_RETURN)
-            outside = unlit[~self._field.covers(*polar(points[unlit], self.image.pose))]
-            shown[outside] = HIDDEN
-            # The image's cells are coarse at an object's edge, and poses are a little off.
-            in_view = np.ones(len(points), bool)
-            in_view[outside] = False
+            angles, ranges = polar(points, self.image.pose)
+            in_view = self._field.covers(angles, ranges)
+            shown = np.where(in_view, self.image.along(angles, ranges), HIDDEN)
             rows = np.flatnonzero(in_view)
+        # The image's cells are coarse at an object's edge, and poses are a little off.
         if self._measured and len(rows):
             tree, owners, tolerances = self._surfaces
             distances, nearest = tree.query(points[rows], distance_upper_bound=tolerances.max())

@@ -164,7 +164,7 @@ class Perception:
             self._update(catch_up=True)
 
     def _follow_map(self) -> bool:
-        """Whether the map has shifted. It may do so while the detector is silent."""
+        """Whether the map has jumped. It may do so while the detector is silent."""
         base, odometry = self._pose(self._parameters.base_frame, None), self._odometry(None)
         return (
             base is not None
