@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -32,6 +32,7 @@ from languagerefer_ros.parameters import GrounderParameters
 from languagerefer_ros.pipeline.conversation import Conversation, Utterance
 from languagerefer_ros.pipeline.progress import PerceptionState as State
 from languagerefer_ros.pipeline.progress import Progress
+from languagerefer_ros.scene import lessons as scene_lessons
 from languagerefer_ros.scene.objects import Scene
 from languagerefer_ros.scene.places import Room
 from languagerefer_ros.srv import Ask, Ground
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
 SCENE_WAIT = 30.0  # seconds that a command waits for a labeler that is still starting
 STALE = 120.0  # a command that has waited longer would take everyone by surprise
 REST = 9  # times as long as it took to prepare a scene, so that this takes a tenth of a core
+LESSON_PERIOD = 2.0  # seconds between sendings of a lesson that the labeler has not taken
 TOO_LATE = "That was too long ago. Please say it again."
 
 
@@ -76,6 +78,7 @@ class GrounderNode(StageNode[GrounderParameters]):
             self.create_service(Ground, name, serve, callback_group=ReentrantCallbackGroup())
         self.create_service(Ask, "ask", self._ask, callback_group=ReentrantCallbackGroup())
         self.every(0.2, self._look_ahead)
+        self.every(LESSON_PERIOD, self._teach_again)
         self._worker.load_models(self._load, self.settings.threads)
 
     def _load(self) -> str:
@@ -115,9 +118,13 @@ class GrounderNode(StageNode[GrounderParameters]):
         spots = self._stage.scene.spots
         self.draw(partial(self.markers.answer, answer, self.header(), self._rooms, spots))
 
-    def _teach(self, answer: Answer) -> None:
-        if answer.lesson:
-            self._lessons.publish(lesson_message(answer.lesson))
+    def _teach(self, lessons: Iterable[scene_lessons.Lesson | None]) -> None:
+        for lesson in filter(None, lessons):
+            self._lessons.publish(lesson_message(lesson))
+
+    def _teach_again(self) -> None:
+        if not self._worker.pending:
+            self._worker.submit(partial(self._stage.pending_lessons, self.seconds()), self._teach)
 
     def _job(
         self, text: str, respond: Callable[[Utterance, Grounder], Result]
@@ -152,7 +159,7 @@ class GrounderNode(StageNode[GrounderParameters]):
     def _publish(self, text: str, header: Any, answer: Answer) -> None:
         self._groundings.publish(grounding_message(text, answer, header))
         self._replies.publish(String(data=answer.message))
-        self._teach(answer)
+        self._teach([answer.lesson])
         self._draw(answer)
         self.get_logger().info(f"{text[:MAX_CHARACTERS]!r}: {answer.status}. {answer.message}")
 
@@ -160,7 +167,7 @@ class GrounderNode(StageNode[GrounderParameters]):
         async def serve(request: Any, response: Any) -> Any:
             header, job = self.header(), self._timely(request.text, respond)
             answer = await self._looking.request(job, lambda answer: answer)
-            self._teach(answer)
+            self._teach([answer.lesson])
             response.grounding = grounding_message(request.text, answer, header)
             return response
 

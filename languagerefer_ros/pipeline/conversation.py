@@ -22,7 +22,7 @@ from languagerefer_ros.parameters import GrounderParameters
 from languagerefer_ros.pipeline.progress import NO_LABELER
 from languagerefer_ros.rooms.storeys import own_storey, with_base_at
 from languagerefer_ros.scene.geometry import Array
-from languagerefer_ros.scene.lessons import Lesson
+from languagerefer_ros.scene.lessons import Lesson, has_learned
 from languagerefer_ros.scene.objects import Pose2D, Scene
 from languagerefer_ros.scene.occupancy import OccupancyMap
 from languagerefer_ros.scene.places import Room
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from languagerefer_ros.grounding.grounder import Grounder
 
 LOG = logging.getLogger(__name__)
-LESSON_DELAY = 10.0  # seconds that the labeler may take to publish a scene with a lesson in it
+LESSON_PATIENCE = 60.0  # seconds for the labeler to publish a scene with a lesson in it
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Conversation:
         self._speaker: tuple[Array, str, float] | None = None  # pose, frame, time of arrival
         self.dialogue = Dialogue(parameters.question_lifetime)
         self._go_to_dialogue = Dialogue(parameters.question_lifetime)
-        self._lessons: list[tuple[Lesson, float]] = []  # the latest, with their times
+        self._lessons: list[tuple[Lesson, float]] = []  # with their times; not yet in `scene`
         self.scene = Scene([])
         self.perception = NO_LABELER
         self.map = LatestMap(parameters.map_frame)
@@ -121,10 +121,16 @@ class Conversation:
         grounder.prepare(own_storey(scene))
         return Locator.of(grounder).plan(scene).rooms
 
+    def pending_lessons(self, now: float) -> list[Lesson]:
+        """Those that the labeler's scene does not show yet. It may have missed them."""
+        self._lessons = [pair for pair in self._lessons if abs(now - pair[1]) < LESSON_PATIENCE]
+        if self._lessons and has_learned(self.scene, [lesson for lesson, _ in self._lessons]):
+            self._lessons = []
+        return [lesson for lesson, _ in self._lessons]
+
     def _scene_for(self, utterance: Utterance) -> Scene:
-        self._lessons = [(k, t) for k, t in self._lessons if abs(utterance.time - t) < LESSON_DELAY]
         scene = self.scene
-        for lesson, _ in self._lessons:
+        for lesson in self.pending_lessons(utterance.time):
             scene = lesson.applied_to(scene)
         return utterance.placed_in(scene)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from languagerefer_ros.scene.objects import Scene, SceneObject
@@ -29,3 +30,15 @@ class Lesson:
             rooms=[*rooms, *self.rooms],
             spots=[*spots, *self.spots],
         )
+
+
+def has_learned(scene: Scene, lessons: Sequence[Lesson]) -> bool:
+    """Whether these lessons, in this order, would change no name in the scene."""
+    taught = scene
+    for lesson in lessons:
+        taught = lesson.applied_to(taught)
+    return _names(taught) == _names(scene)
+
+
+def _names(scene: Scene) -> set[object]:
+    return {*scene.places, *((item.id, item.label, item.also_called) for item in scene.objects)}

@@ -86,10 +86,12 @@ def test_lessons_are_saved_at_once_and_outlive_a_crash(system, path):
     system.wait_for(lambda: "grandma's chair" in path.read_text(), "the lesson to be saved")
     assert [spot.name for spot in load_scene(path).spots] == ["charger"]
 
-    count = len(system.heard["objects"])
     system.end("labeler_node", signal.SIGKILL)
+    assert system.say("this is the pantry").status == "answered"  # while nobody keeps lessons
+    system.heard["objects"].clear()
     system.start("labeler_node", scene_file=path)
-    system.wait_for(lambda: len(system.heard["objects"]) > count, "the scene again")
+    system.wait_for(lambda: load_scene(path).rooms, "the lesson to be sent again")
+    system.wait_for(lambda: system.heard["objects"], "the scene again")
     assert system.heard["objects"][-1].spots[0].name == "charger"
     assert system.say("go to grandma's chair").target.id == "armchair"
     assert system.say("forget the charger").status == "answered"

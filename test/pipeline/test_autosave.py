@@ -3,12 +3,14 @@ from dataclasses import replace
 import pytest
 from builders import header, thing
 
-from languagerefer_ros import InputError, Scene, load_scene, save_scene
+from languagerefer_ros import InputError, Pose2D, Scene, load_scene, save_scene
 from languagerefer_ros.messages.inputs import detections_message
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import LabelerParameters
 from languagerefer_ros.pipeline.autosave import Autosave
 from languagerefer_ros.pipeline.perception import Perception
+from languagerefer_ros.scene.lessons import Lesson
+from languagerefer_ros.scene.places import Spot
 
 DOCK = "# By the door\n- {label: dock, center: [0, 9, 0.1], size: [0.4, 0.3, 0.2]}\n"
 
@@ -94,3 +96,16 @@ def test_people_are_neither_saved_nor_loaded_unless_a_person_put_them_there(labe
     robot.autosave.save()
     assert labels(robot.stage.scene) == ["person"] * 2
     assert [item.id for item in load_scene(path).objects] == ["porter"]
+
+
+def test_a_second_lesson_overrules_the_first_and_a_deleted_name_stays_deleted(robot, path):
+    chair = next(item for item in robot.stage.scene.objects if item.label == "chair")
+    for name in ("throne", "perch"):
+        lesson = Lesson((replace(chair, also_called=(name,)),), spots=(Spot(name, Pose2D(1, 2)),))
+        robot.stage.learn(lesson)
+        robot.autosave.learn(lesson)
+    saved = load_scene(path)
+    assert [item.also_called for item in saved.objects if item.also_called] == [("perch",)]
+    save_scene(replace(saved, spots=saved.spots[1:]), path)
+    robot.autosave.save()
+    assert robot.stage.scene.spots == load_scene(path).spots == (Spot("perch", Pose2D(1, 2)),)
