@@ -10,7 +10,7 @@ from languagerefer_ros.dialogue.locator import Locator, said_names
 from languagerefer_ros.dialogue.room_choice import RoomQuestion, room_meant
 from languagerefer_ros.dialogue.room_names import kind_of, rooms_named
 from languagerefer_ros.dialogue.spatial import UnclearError
-from languagerefer_ros.dialogue.wording import on_storey, sentence, with_article
+from languagerefer_ros.dialogue.wording import in_room, on_storey, sentence, with_article
 from languagerefer_ros.grounding.answer import Answer, Candidate, Status
 from languagerefer_ros.language import intent
 from languagerefer_ros.language.intent import AtObject, Between, Go, InRoom, Mention, Move, Turn
@@ -108,6 +108,8 @@ class Routing:
         target = self._object(stop.thing)
         is_taught = any(name_key(name) in keys for name in target.also_called)
         name = with_article(stop.thing.description if is_taught else target.name)
+        if stop.thing.room:
+            name += in_room(self.locator.plan(self.scene).room_of(target))
         return spatial.at_object(stop, target, name, own_storey(self.scene))
 
     def _named_place(self, keys: set[str] | frozenset[str]) -> NearPoint | None:

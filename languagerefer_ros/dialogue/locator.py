@@ -109,6 +109,13 @@ class Locator:
                 return replace(answer, status=Status.AMBIGUOUS)
             if answer is not None:
                 return answer
+        # In "the lamp in the bedroom with the desk", the desk says which bedroom.
+        words, _, contents = thing.description.rpartition(" with the ")
+        holding = [m for m in ours if words and _holds(part_of(scene, m.room), contents)]
+        if 0 < len(holding) < len(ours) and not search.is_guess:
+            alone = replace(thing, description=words, landmarks=())
+            if answer := self._in_rooms(scene, alone, command, holding):
+                return answer
         # An office chair need not be in an office.
         compound = f"{thing.room} {thing.noun}"
         if any(covers(compound, item.name) and " " in item.name for item in scene.objects):
@@ -210,6 +217,10 @@ def _without_taught_names(scene: Scene, thing: Mention) -> Mention:
         for name in item.also_called:
             words = pattern_of(name).sub(f"the {item.name}".replace("\\", ""), words)
     return replace(thing, description=words)
+
+
+def _holds(scene: Scene, name: str) -> bool:
+    return any(covers(name, item.name) for item in scene.objects)
 
 
 def _has_same_rooms(old: Scene, new: Scene) -> bool:

@@ -58,6 +58,8 @@ def test_with_two_bedrooms_it_asks(guide):
     )
     assert is_in(guide.tell("the second one").goal, "second")
     assert guide.tell("go to the lamp in the bedroom").answer.status == "ambiguous"
+    lamp = guide.tell("go to the lamp in the bedroom with the wardrobe").answer.target
+    assert lamp.id == "second lamp"
 
 
 def test_a_question_names_rooms_and_takes_one_for_an_answer(guide):
