@@ -23,6 +23,9 @@ from languagerefer_ros.scene.objects import SceneObject
 
 SAME_BOX = 0.45  # the IoU from which two boxes are one thing, whatever their names
 PART_OF = 0.5  # of the smaller box, which lies within a larger one of the same name
+# Two that several views showed as two may be neighbours with loose boxes. Of those, one is a part
+# only if it is small and well within the other, as a door is of a cabinet.
+SEEN_APART, WITHIN, SMALL_PART = 2, 0.75, 0.25
 PUBLISHED_LEAD = 1.5  # times its evidence, so that ids do not swap back and forth
 PADDING = 0.05  # metres, so that flat things have a volume
 
@@ -41,7 +44,8 @@ def without_repeats(
     for row in sorted(range(len(tracks)), key=lambda row: _standing(tracks[row], published))[::-1]:
         rivals = [] if _is_certain(tracks[row]) else [n for n in neighbours[row] if n in kept]
         for rival in rivals:
-            if joined := _joined(kept[rival], objects[row]):
+            seen_apart = tracks[row].separations[tracks[rival].id] >= SEEN_APART
+            if joined := _joined(kept[rival], objects[row], seen_apart):
                 if not _is_certain(tracks[rival]):
                     kept[rival] = joined
                 break
@@ -73,7 +77,7 @@ def _standing(track: Track, published: Collection[str]) -> tuple[bool, float]:
 
 
 @lru_cache(maxsize=4096)  # few objects change from one view to the next
-def _joined(kept: SceneObject, other: SceneObject) -> SceneObject | None:
+def _joined(kept: SceneObject, other: SceneObject, seen_apart: bool) -> SceneObject | None:
     """None if they are two things."""
     first, second = _bounds(kept, kept.yaw), _bounds(other, kept.yaw)
     common = np.minimum(first[1], second[1]) - np.maximum(first[0], second[0])
@@ -83,6 +87,8 @@ def _joined(kept: SceneObject, other: SceneObject) -> SceneObject | None:
         return kept
     is_alike = label_cosine(kept.names, other.names) >= CONFIG.same_label
     is_part = shared > PART_OF * min(kept_volume, other_volume)
+    if seen_apart:
+        is_part = shared > WITHIN * other_volume and other_volume < SMALL_PART * kept_volume
     if not (is_part and (is_alike or related(kept.name, other.name))):
         return None
     if kept_volume >= other_volume:

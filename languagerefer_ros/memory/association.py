@@ -51,19 +51,16 @@ def associate(
         agreement = label_cosine(sightings[i].names, tracks[j].votes)
         label_factor = 1 - CONFIG.label_weight * (1 - agreement)
         scores[i, j] = overlap[i, j] * label_factor - CONFIG.least_match
-        if scores[i, j] > 0:
-            continue
-        # The front and the back of a chair share no surface, nor do two places of a walker.
-        has_boxes = not has_surfaces or old.box is not None
-        if has_boxes or agreement >= CONFIG.same_label:
+        if not has_surfaces:
+            overlap[i, j] = likeness(new, old)
+            scores[i, j] = overlap[i, j] * label_factor - CONFIG.least_likeness
+        elif scores[i, j] <= 0 and (old.box is not None or agreement >= CONFIG.same_label):
+            # The front and the back of a chair share no surface, nor do two places of a walker.
             # A sure segmenter would have shown the whole too, had this been another thing on it.
-            is_sure = has_surfaces and sightings[i].score >= CONFIG.sure_score
-            alike = likeness(new, old, any_part=is_sure)
-            scores[i, j] = alike * label_factor - CONFIG.least_likeness
-            if has_surfaces:
-                scores[i, j] *= BOXES_AFTER_SURFACES
-            else:
-                overlap[i, j] = alike
+            is_sure = sightings[i].score >= CONFIG.sure_score
+            least = CONFIG.least_likeness if is_sure or old.box else CONFIG.least_unsure_likeness
+            alike = likeness(new, old, any_part=is_sure) * label_factor
+            scores[i, j] = BOXES_AFTER_SURFACES * (alike - least)
     rows, columns = linear_sum_assignment(scores.clip(min=0), maximize=True)
     matches = {int(i): int(j) for i, j in zip(rows, columns, strict=True) if scores[i, j] > 0}
     agreeing = frozenset(

@@ -72,7 +72,10 @@ class RangeImage:
         shown = np.where(clear_to > ranges + EMPTY_MARGIN, EMPTY, HIDDEN)
         shown[np.isinf(clear_to)] = NO_RETURN
         margin = SURFACE_MARGIN + SURFACE_MARGIN_A_METRE * ranges
-        on_surface = np.abs(self.ranges.take(flat) - ranges) < margin
+        nearest = self.ranges.take(flat)
+        if self.cell == FINE_CELL:  # too near a surface to be sure that it is empty
+            shown[(shown == HIDDEN) & (nearest > ranges)] = BACKGROUND
+        on_surface = np.abs(nearest - ranges) < margin
         return np.where(on_surface, self.owners.take(flat), shown)
 
     def moved(self, motion: Array) -> RangeImage:

@@ -70,7 +70,8 @@ def correction(visibility: Visibility, tracks: Sequence[Track]) -> Array | None:
     corrected = fit(motion)
     gained, lost = (corrected > as_given + 0.15).sum(), (corrected < as_given - 0.15).sum()
     distance = np.linalg.norm(rigid.apply(motion, probes) - probes, axis=-1).mean()
-    needed = 1 if distance < 0.2 else 2 if distance < 0.35 else 3
+    # One object that is out of place has more likely been moved.
+    needed = 2 if distance < 0.35 else 3
     agreeing = ((corrected > as_given + 0.15) & (corrected > 0.4)).sum()
     if distance >= MAX_CORRECTION or agreeing < needed or gained <= 3 * lost:
         return None
