@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from languagerefer_ros.navigation.candidates import Candidates, Surroundings, is
 from languagerefer_ros.navigation.space import (
     RESOLUTION,
     Space,
+    drawn,
     drawn_with_doorways,
     obstacles,
     rough_distance,
@@ -22,6 +23,7 @@ from languagerefer_ros.navigation.space import (
     with_unknown_open,
 )
 from languagerefer_ros.parameters import NavigatorParameters
+from languagerefer_ros.rooms.walls import Walls, is_in_wall
 from languagerefer_ros.scene.destinations import NearObject, NearPoint
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
@@ -68,9 +70,11 @@ def choose_goal(
     surroundings = Surroundings(scene, approach, solids, start, parameters)
     ends, margin = np.concatenate([target.corners, start[None]]), surroundings.margin
 
+    is_next_door = scene.map is None and _is_walled_off(target, start, solids)
+
     def known_part(margin: float) -> OccupancyMap:
         if scene.map is None:
-            return _drawn_part(solids, ends, margin, target.yaw)
+            return _drawn_part(solids, ends, margin, target.yaw, open_doors=is_next_door)
         part = scene.map.around(ends, margin)
         if not part.cells.size:
             raise UnreachableError("it and I are off the map")
@@ -137,11 +141,19 @@ class _Ways:
 
 
 def _drawn_part(
-    solids: Sequence[SceneObject], ends: Array, margin: float, yaw: float
+    solids: Sequence[SceneObject], ends: Array, margin: float, yaw: float, *, open_doors: bool
 ) -> OccupancyMap:
     if ((np.ptp(ends, axis=0).max() + 2 * margin) / RESOLUTION) ** 2 > MAX_DRAWN_CELLS:
         raise UnreachableError("it is too far away to find a path without a map")
-    return drawn_with_doorways(solids, ends, margin, yaw)
+    draw = drawn_with_doorways if open_doors else drawn
+    return draw(solids, ends, margin, yaw)
+
+
+def _is_walled_off(target: SceneObject, start: Array, solids: Sequence[SceneObject]) -> bool:
+    """Only then are doors taken to be open. Within one room they would lead out of the building."""
+    others = (item for item in solids if item.id != target.id and is_in_wall(item))
+    robot = SceneObject("robot", (start[0], start[1], 0.0), (1.0, 1.0, 1.0))
+    return Walls([replace(item, label="wall") for item in others], None).separate(robot, target)
 
 
 def is_blocked(

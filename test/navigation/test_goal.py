@@ -202,3 +202,12 @@ def test_a_goal_is_blocked_by_a_new_box_or_new_cells_but_not_by_the_robot():
     assert is_blocked(replace(scene, map=marked), goal, chair)
     assert not is_blocked(replace(scene, map=marked, robot=goal), goal, chair)
     assert not is_blocked(replace(scene, map=grid((-9, -9, 9, 9, -1))), goal, chair)
+
+
+def test_without_a_map_a_door_leads_through_its_wall():
+    box = [wall(-3, -3, 6, -3), wall(-3, 3, 6, 3), wall(-3, -3, -3, 3), wall(6, -3, 6, 3)]
+    bed, door = thing("bed", 4.5, 0), thing("door", 2, 2, size=(0.05, 0.9, 2.0))
+    closed = Scene([*box, wall(2, -3, 2, 3), bed], Pose2D(0, 0))
+    with pytest.raises(UnreachableError):
+        choose_goal(closed, bed)
+    assert choose_goal(replace(closed, objects=[*closed.objects, door]), bed).pose.x > 2
