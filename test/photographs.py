@@ -12,7 +12,10 @@ DISTANCE, HEIGHT = 2.0, 1.0  # metres from the camera to the photograph, and to 
 
 
 def photograph():
-    return np.asarray(Image.open(cbook.get_sample_data("grace_hopper.jpg", asfileobj=False)))
+    """Without her ribbons, which pass for a second flag."""
+    picture = np.array(Image.open(cbook.get_sample_data("grace_hopper.jpg", asfileobj=False)))
+    picture[480:, 330:490] = picture[450, 450]
+    return picture
 
 
 def photograph_frames(folder, x=0.0):

@@ -53,8 +53,12 @@ class Source:
             scene = self._from_bag()
         else:
             scene = self._from_file()
-        poses = {agent: getattr(args, agent, None) for agent in ("robot", "speaker")}
-        self.scene = replace(scene, **{agent: Pose2D(*p) for agent, p in poses.items() if p})
+        robot, speaker = (getattr(args, agent, None) for agent in ("robot", "speaker"))
+        self.scene = replace(
+            scene,
+            robot=Pose2D(*robot) if robot else scene.robot,
+            speaker=Pose2D(*speaker) if speaker else scene.speaker,
+        )
 
     def finds_more(self, answer: Answer) -> bool:
         """Whether the detector, if it ran, has now added something that this answer lacks."""

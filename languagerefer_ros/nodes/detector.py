@@ -29,7 +29,7 @@ from languagerefer_ros.vision.album import Album
 if TYPE_CHECKING:
     from languagerefer_ros.pipeline.detection import Detection
 
-NICENESS = 10  # where cores are short, Nav2, commands and stops go first
+NICENESS = 5  # where cores are short, Nav2, commands and stops go first
 
 
 class DetectorNode(StageNode[DetectorParameters]):

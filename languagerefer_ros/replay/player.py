@@ -28,7 +28,7 @@ from languagerefer_ros.parameters import (
 from languagerefer_ros.pipeline.conversation import Conversation, Utterance
 from languagerefer_ros.pipeline.motion import Motion, Output
 from languagerefer_ros.pipeline.perception import Perception
-from languagerefer_ros.pipeline.progress import NO_INPUT, WORKING, Progress
+from languagerefer_ros.pipeline.progress import NO_INPUT, NO_OBJECTS, WORKING, Progress
 from languagerefer_ros.pipeline.repeats import Repeats
 from languagerefer_ros.pipeline.result import Result
 from languagerefer_ros.pipeline.segmentation import Segmentation
@@ -172,7 +172,8 @@ class Player:
             self.perception.add_boxes(made[1], now)
         self.perception.step(now + extra_wait)
         progress = self.progress
-        if progress != NO_INPUT and not progress.promises_a_scene:
+        is_early = progress == NO_INPUT or (progress == NO_OBJECTS and not extra_wait)
+        if not is_early and not progress.promises_a_scene:
             self._warn(progress.message)
         if self._segmentation.has_heard:
             self._warn(self._segmentation.problem)

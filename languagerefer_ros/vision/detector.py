@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 from languagerefer_ros.errors import ModelError
+from languagerefer_ros.networks.exports.eager import Eager
 from languagerefer_ros.networks.exports.graph import Engine
 from languagerefer_ros.networks.weights import choose_device, explaining_memory_errors
 from languagerefer_ros.scene.geometry import Array
@@ -18,7 +19,10 @@ from languagerefer_ros.vision.findings import NamedBox, Proposals
 from languagerefer_ros.vision.vocabulary import Vocabulary
 
 PATCHES = 432  # at most: 768 x 576 pixels, the part of its square that a 4:3 picture fills
-LEAST_SCORE = 0.08
+# Leaving out patches lowers every logit, and so does int8. These restore the plain model's scale.
+PATCH_OFFSET, INT8_OFFSET = 0.55, 0.35
+LEAST_SCORE = 0.2
+LARGEST_BOX = 0.8  # of the picture; a larger one is around the whole scene
 SAME_BOX_IOU = 0.55  # above it, the box with the lower score goes, whatever its name
 MOST_BOXES = 25
 NAMES_A_BOX = 5
@@ -62,12 +66,16 @@ class Detector:
         patches = owl_graph.patches_of(picture, rows, columns)
         with explaining_memory_errors():
             boxes, vectors = self._proposer(patches, owl_graph.cells_of(rows, columns))
+        vectors[:, -1] += PATCH_OFFSET
+        if not isinstance(self._proposer, Eager):
+            vectors[:, -1] += INT8_OFFSET
         return Proposals.around(boxes * owl_graph.GRID / (columns, rows, columns, rows), vectors)
 
     def select(self, proposals: Proposals) -> list[NamedBox]:
         """The best boxes, best first, after non-maximum suppression."""
         scores, boxes = self.vocabulary.scores(proposals.vectors), proposals.boxes
-        best = scores.max(axis=1)
+        areas = (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
+        best = np.where(areas <= LARGEST_BOX, scores.max(axis=1), 0)
         kept: list[int] = []
         for row in np.argsort(-best, kind="stable"):
             if best[row] < LEAST_SCORE or len(kept) == MOST_BOXES:

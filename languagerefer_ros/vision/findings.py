@@ -27,7 +27,7 @@ class Proposals:
 @dataclass(frozen=True, eq=False)
 class NamedBox:
     corners: Array
-    scores: dict[str, float]  # best first; they are low, and 0.2 is a confident one
+    scores: dict[str, float]  # best first; they are low, and 0.4 is a confident one
 
     @property
     def name(self) -> str:

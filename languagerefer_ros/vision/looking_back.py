@@ -12,7 +12,7 @@ from languagerefer_ros.vision.detector import Detector
 from languagerefer_ros.vision.findings import NamedBox
 from languagerefer_ros.vision.masks import resized, trimmed
 
-FOUND_SCORE = 0.2  # for a box whose best name is the new one
+FOUND_SCORE = 0.35  # for a box whose best name is the new one
 MOST_OUTLINED = 12  # views, the best first; each takes a run of SAM
 LEAST_POINTS = 8
 LEAST_VIEWS = 2

@@ -12,7 +12,9 @@ def scaled(picture: Array, width: int, height: int) -> Array:
 
 def standardised(picture: Array, mean: tuple[float, ...], deviation: tuple[float, ...]) -> Array:
     """From bytes. `mean` and `deviation` are by channel, on a scale from 0 to 1."""
-    return (picture / np.float32(255) - np.float32(mean)) / np.float32(deviation)
+    return (picture / np.float32(255) - np.array(mean, np.float32)) / np.array(
+        deviation, np.float32
+    )
 
 
 def dead_leaves(seed: int) -> Array:

@@ -26,7 +26,7 @@ from languagerefer_ros.vision.pretrained import OWL_REVISION, owl_folder
 
 PROMPTS = ("{}", "a photo of a {}", "a {} in a room")
 PRIORS = {"common": 0.0, "usual": -0.3, "rare": -0.6}  # added to a name's logit
-ADDED_PRIOR = 0.0  # a name that somebody asks for is probably there
+ADDED_PRIOR = PRIORS["usual"]
 _MOST_TOKENS = 16  # OWL-ViT's
 _BATCH = 64
 _LISTED: dict[str, Any] = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
@@ -41,7 +41,7 @@ class Vocabulary:
     @classmethod
     def default(cls) -> Vocabulary:
         priors = {name: prior for group, prior in PRIORS.items() for name in _LISTED[group]}
-        return cls(tuple(priors), _stored(tuple(priors)), np.float32([*priors.values()]))
+        return cls(tuple(priors), _stored(tuple(priors)), np.array([*priors.values()], np.float32))
 
     def lacks(self, name: str) -> bool:
         """Whether neither this name nor a synonym is listed, in the singular or the plural."""
@@ -61,9 +61,14 @@ class Vocabulary:
         )
 
     def scores(self, box_vectors: Array) -> Array:
-        """Boxes x names, each from 0 to 1 on its own. A box's last entry is its logits' shift."""
+        """Boxes x names, each from 0 to 1 on its own. A box's last entry is its logits' shift.
+
+        The priors choose among a box's names. They do not lower its best score, which says
+        whether anything is there.
+        """
         box_vectors = box_vectors.astype(np.float32)
-        return expit(box_vectors[:, :-1] @ self.vectors.T + box_vectors[:, -1:] + self.priors)
+        logits = box_vectors[:, :-1] @ self.vectors.T + box_vectors[:, -1:] + self.priors
+        return expit(logits - self.priors[logits.argmax(axis=1), None])
 
 
 def _phrases(name: str) -> list[str]:

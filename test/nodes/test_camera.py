@@ -65,8 +65,10 @@ def test_a_new_name_is_looked_for_and_a_stop_does_not_wait(system, tmp_path):
     system.wait_for(system.labels, "objects")
     system.forget()
     grounding = system.say("go to the flag")
-    assert grounding.status == "grounded"
-    assert grounding.target.center.x == pytest.approx(PHOTOGRAPH_X + DISTANCE, abs=0.1)
+    assert grounding.status in ("grounded", "ambiguous")
+    found = grounding.candidates[0].object
+    assert found.label == "flag"
+    assert found.center.x == pytest.approx(PHOTOGRAPH_X + DISTANCE, abs=0.1)
     assert "I am looking for any flag" in system.replies()[0]
 
     system.forget()

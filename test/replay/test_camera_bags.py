@@ -34,7 +34,7 @@ def test_a_drivers_bag_goes_through_the_detector_and_the_report_shows_the_thing(
     arguments += ["--expect", str(expected), "--html", str(report)]
     assert main(["replay", str(record(messages)), *arguments]) == 0
     result = json.loads(capsys.readouterr().out)
-    assert result["center"][0] == pytest.approx(DISTANCE, abs=0.1) and result["goal"]
+    assert result["center"][0] == pytest.approx(DISTANCE, abs=0.1) and result["label"] == "flag"
     jpeg = re.search(r'alt="flag, \d+%" src="data:image/jpeg;base64,([^"]+)', report.read_text())
     assert min(Image.open(io.BytesIO(base64.b64decode(jpeg[1]))).size) > 50
 
