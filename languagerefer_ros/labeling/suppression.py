@@ -19,13 +19,14 @@ from languagerefer_ros.memory.association import label_cosine
 from languagerefer_ros.memory.config import CONFIG
 from languagerefer_ros.memory.track import Track
 from languagerefer_ros.scene.geometry import Array, extremes, turned
-from languagerefer_ros.scene.objects import SceneObject
+from languagerefer_ros.scene.objects import STRUCTURE_LABELS, SceneObject
 
 SAME_BOX = 0.45  # the IoU from which two boxes are one thing, whatever their names
 PART_OF = 0.5  # of the smaller box, which lies within a larger one of the same name
 # Two that several views showed as two may be neighbours with loose boxes. Of those, one is a part
 # only if it is small and well within the other, as a door is of a cabinet.
 SEEN_APART, WITHIN, SMALL_PART = 2, 0.75, 0.25
+LARGEST_FOOTPRINT = 9.0  # square metres, of a piece of furniture
 PUBLISHED_LEAD = 1.5  # times its evidence, so that ids do not swap back and forth
 PADDING = 0.05  # metres, so that flat things have a volume
 
@@ -42,6 +43,8 @@ def without_repeats(
     neighbours = _overlapping(np.array([track.body.bounds for track in tracks]))
     kept: dict[int, SceneObject] = {}
     for row in sorted(range(len(tracks)), key=lambda row: _standing(tracks[row], published))[::-1]:
+        if _is_backdrop(objects[row]) and not _is_certain(tracks[row]):
+            continue
         rivals = [] if _is_certain(tracks[row]) else [n for n in neighbours[row] if n in kept]
         for rival in rivals:
             seen_apart = tracks[row].separations[tracks[rival].id] >= SEEN_APART
@@ -65,6 +68,11 @@ def _overlapping(bounds: Array) -> dict[int, set[int]]:
         neighbours[row].add(other)
         neighbours[other].add(row)
     return neighbours
+
+
+def _is_backdrop(item: SceneObject) -> bool:
+    """A mask of a room's walls and floor. Under a thing's name, its box would block the room."""
+    return item.size[0] * item.size[1] > LARGEST_FOOTPRINT and item.name not in STRUCTURE_LABELS
 
 
 def _is_certain(track: Track) -> bool:
