@@ -86,7 +86,8 @@ def _destination(part: Sequence[Word]) -> Destination | None:
         return spot
     if Tag.BETWEEN in tags:
         first = mention([word for word in part if not word.is_anchor])
-        return first and Between(first, mention([word for word in part if word.is_anchor]))
+        second = mention([word for word in part if word.is_anchor])
+        return Between(first, second) if first else None
     if thing := mention(part):
         side = next((_SIDES[tag] for tag in tags if tag in _SIDES), None)
         distance = amounts.metres(amount)

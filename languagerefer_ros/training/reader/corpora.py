@@ -129,7 +129,7 @@ def _shuffled(examples: list[Example]) -> list[Example]:
 def _statement(text: str, noun: str, names: Collection[str]) -> Example:
     words = tagged_description(text, noun, names)
     labels: set[Label] = {Act.STATEMENT}
-    if not words and re.search(r"\bone\b", text):  # "the one by the door"
+    if not words and re.match(r"(the )?(\w+ )?one\b", text.lower()):  # "the one by the door"
         labels.add(ReplyKind.DESCRIPTION)
     return Example(normalized(text), frozenset(labels), words)
 

@@ -40,6 +40,7 @@ WEIGHTS: dict[Label | type, float] = {
     Act.OTHER: 11,
     ReplyKind.DESCRIPTION: 7,
     QueryKind.OTHER: 4,
+    LessonKind.NAME_ROOM: 3.2,
     Obstacle.CONDITION: 5,
     QueryKind: 1.7,
     ReplyKind: 1.5,
@@ -86,7 +87,7 @@ def _parsed(wording: str) -> _Group:
 
 class Generator:
     def __init__(self, more_rules: Mapping[str, Sequence[str]], split: str) -> None:
-        """`more_rules` holds `label`, `novel` and `described`, which come from the data."""
+        """`more_rules` holds those that come from the data."""
         rules = dict(more_rules)
         for path in sorted(Path(__file__).with_name("grammar").glob("*.yaml")):
             rules |= yaml.safe_load(path.read_bytes())

@@ -14,6 +14,20 @@ Act.ORDER:
   - "<rarer_order>"
   - "<directions>"
   - "(<directions>|<roundabout>|<roundabout>)"
+  - "<to_any_name>"
+  - "(<to_any_name>|<changed_mind>)"
+any_name: ["[DESCRIPTION the [NOUN <mistyped>]]", "[DESCRIPTION the [NOUN <mistyped>]]", "[DESCRIPTION the [NOUN <any_noun>]]", "[DESCRIPTION ([NOUN <numbered>]|the [NOUN <any_noun> <any_noun>]|<owner> [NOUN (<any_noun>|spot|corner|place)]|the [NOUN <mistyped>] <relation> <landmark>)]"]
+numbered: ["(bay|station|point|spot|dock|desk|table|aisle|shelf|waypoint|zone|gate|bed|position|checkpoint|rack) (1|2|4|7|12|25|one|two|three|five|seven|nine|twelve|a|b|c|x|alpha|3b)"]
+to_any_name:
+  - "^go to <any_name>"
+  - "(||<hello>|<please>)^(<go> <manner>to|<go_to>|head for) <any_name><closing>"
+  - "<opening>^<go> <manner>to <any_name>"
+  - "^[DESCRIPTION the [NOUN <mistyped>]]"
+changed_mind:
+  - "(||<hello>)[CANCEL (stop|wait|halt|hold on|cancel|no wait|cancel that|never mind)](,|,|!|.| and|, now|) (||please )^(go|go|drive|head) to (<plain>|<room>)(|| instead)"
+  - "(||<please>)(go|go|drive|head) to [WITHDRAWN (<plain>|<room>)](,|) [WITHDRAWN (no wait|wait|wait no|no|hang on|scratch that)](,|) ^(||to |go to )(<plain>|<room>)"
+  - "[CANCEL (never mind|forget|not) the <common>](,|) ^<go> to <plain>"
+  - "<opening>^((stop|wait|stand) <length> (from|away from) <plain>|(stand|wait|park) on [DESCRIPTION the [NOUN <common>]'s] ([LEFT left]|[RIGHT right]))"
 directions: ["(||<leg><then>|<leg><then>|<leg><then><leg><then>)<last_leg>(||||<then>^turn <hand>|<then>^[UNABLE look (up|down)]| and face it)"]
 leg:
   - "^(turn|turn|make a|hang a|take a) [TURN (left|right)]"
@@ -97,6 +111,7 @@ QueryKind.WHERE:
   - "<ask>(where is|where's|wheres|where are|where did you (last |)see|where can i find|where did i (leave|put)|whereabouts is|(which|what) room has) (<simple>|<simple>|[DESCRIPTION my [NOUN <small>]]|<room>)<asked>"
   - "(do you know|can you tell me|tell me|any idea|i wonder|do you remember) where (<simple>|[DESCRIPTION my [NOUN <small>]]|<room>) (is|is|are|might be|went)"
   - "<ask>((in which|which|what) room is <plain>(| in)|what is the location of <plain>|i can't find [DESCRIPTION my [NOUN <small>]], where is it)"
+  - "(where is|where's) <room>"
 QueryKind.ON:
   - "<ask>(what is|what's|whats|what is there|what do you see|what (things|objects|items) are|what's (lying|sitting|standing)|is there anything|is anything|what have we got|list what is) (on|on|on top of) [ANCHOR <simple>]<asked>"
   - "<ask>(what is|what's|what is there|what (things|furniture) (is|are)) in <room>"
@@ -151,11 +166,12 @@ ReplyKind.DESCRIPTION:
   - "<um>(||||<refusal>)(<choose>[DESCRIPTION the one] in <room>|(|it's |it is )in <room>|<choose>[DESCRIPTION the] [ROOM <room_name>] [DESCRIPTION one])<thanks>"
   - "<um>(it's|it is|its|it's called|it is called|i call it|they call it|it's like|it's a kind of|i mean) (a |a |an |the |)[NOUN <noun>]<thanks>"
 
-title: ["[NAME <noun>]", "[NAME <rare>]", "[NAME <owner> (<common>|spot|corner|place)]", "[NAME (home|base|home base|dock|charger|point a|station two|checkpoint|spot one|start|reading nook|waiting area|favourite spot|bob|my spot|work|delivery point)]"]
+title: ["[NAME <numbered>]", "[NAME <any_noun>]", "[NAME <noun>]", "[NAME <rare>]", "[NAME <owner> (<common>|spot|corner|place)]", "[NAME (home|base|home base|dock|charger|point a|station two|checkpoint|spot one|start|reading nook|waiting area|favourite spot|bob|my spot|work|delivery point)]"]
 named: ["(the |the |my |)<title>"]
 room_title: ["(the|the|the|my|our) [NAME <room_name>]", "[NAME (<owner> (room|bedroom|office)|<room_name>)]"]
 note: ["", "", "", "", "<hello>", "(remember|remember that|note that|just so you know|from now on|for the record|by the way|please remember)(,|) "]
 LessonKind.NAME_ROOM:
+  - "this is the [NAME <room_name>]"
   - "<note>(this is|this is|this room is|this room is called|we are in|we're in|you are in|you're now in|you're in|this here is|here is|the room you are in is|welcome to) <room_title>"
   - "<opening>((call|name|label) this room|(remember|save|mark) this room as) (<room_title>|<named>)<closing>"
 LessonKind.NAME_SPOT:

@@ -1,5 +1,5 @@
-# Words for things and rooms. generator.py explains the notation, and adds the rules <label> (the
-# data's labels) and <described> (people's descriptions).
+# Words for things and rooms. generator.py explains the notation, and sets.py adds the rules that
+# come from the data: <label>, <mistyped>, <novel>, <any_noun> and <described>.
 
 noun: ["<label>", "<label>", "<label>", "<label>", "<common>", "<common>", "<common>", "<rare>", "<rare>"]
 common: ["(chair|table|desk|sofa|couch|bed|fridge|sink|door|window|lamp|tv|shelf|cabinet|counter|stove|microwave|toilet|dresser|trash can|bin|plant|armchair|bookshelf|coffee table|dining table|office chair|kitchen counter|kitchen cabinet|nightstand|wardrobe|mirror|oven|washing machine|whiteboard|printer|monitor|stairs|doorway|wall|shower|bathtub|piano)"]
