@@ -41,7 +41,7 @@ class _Entry:
     boxed: Body  # that `item` has the box of
     checked: Body  # the latest that was compared with it
     detected: Mapping[str, float]  # the detector's scores that `item` was named by
-    weighed: tuple[Mapping[str, float], float] | None = None  # the latest votes and probability
+    votes: Mapping[str, float] | None = None  # the latest that were compared with those
 
 
 class IncrementalLabeler:
@@ -109,11 +109,10 @@ class IncrementalLabeler:
                 entry.item = replace(
                     entry.item, center=now.center, size=now.size, yaw=now.yaw, color=now.color
                 )
-        state = track.votes, track.existence.probability
-        if track.votes and state != entry.weighed:
-            entry.weighed = state
-            if not _alike(entry.detected, _detected(track)):
-                entry.detected = _detected(track)
+        if track.votes is not entry.votes:
+            entry.votes = track.votes
+            if not _alike(entry.detected, track.scores):
+                entry.detected = track.scores
                 entry.item = self._named(entry.item, track, entry.geometric)
 
     def _look(
@@ -143,20 +142,15 @@ class IncrementalLabeler:
                 item = self._named(item, track, geometric[track.id])
             boxed = body if track in changed or not self._is_stale(track) else track.body
             self._entries[track.id] = _Entry(
-                track, heading, body, geometric[track.id], item, boxed, track.body, _detected(track)
+                track, heading, body, geometric[track.id], item, boxed, track.body, track.scores
             )
 
     def _named(
         self, item: SceneObject, track: Track, geometric: Mapping[str, float]
     ) -> SceneObject:
         scores = fused(track.scores, track.existence.mean_score, geometric, self._classes)
-        exists = track.existence.probability
-        scores = {name: round(exists * p, SCORE_DECIMALS) for name, p in scores.items()}
+        scores = {name: round(p, SCORE_DECIMALS) for name, p in scores.items()}
         return replace(item, label=None, label_scores=scores)
-
-
-def _detected(track: Track) -> dict[str, float]:
-    return {name: track.existence.probability * p for name, p in track.scores.items()}
 
 
 def _alike(old: Mapping[str, float], new: Mapping[str, float]) -> bool:

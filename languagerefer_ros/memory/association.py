@@ -58,7 +58,8 @@ def associate(
             # The front and the back of a chair share no surface, nor do two places of a walker.
             # A sure segmenter would have shown the whole too, had this been another thing on it.
             is_sure = sightings[i].score >= CONFIG.sure_score
-            least = CONFIG.least_likeness if is_sure or old.box else CONFIG.least_unsure_likeness
+            least = CONFIG.least_sure_likeness if is_sure else CONFIG.least_unsure_likeness
+            least = CONFIG.least_likeness if old.box else least
             alike = likeness(new, old, any_part=is_sure) * label_factor
             scores[i, j] = BOXES_AFTER_SURFACES * (alike - least)
     rows, columns = linear_sum_assignment(scores.clip(min=0), maximize=True)

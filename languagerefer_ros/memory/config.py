@@ -10,6 +10,7 @@ class MemoryConfig:
     unseen_weight: float = 0.1  # of a part that only one of them has had in view, in that IoU
     label_weight: float = 0.4  # the share of a match that rests on the labels' cosine
     least_likeness: float = 0.3  # of their boxes, where surfaces cannot be compared
+    least_sure_likeness: float = 0.2  # the same for a sure mask that shows another side
     least_unsure_likeness: float = 0.42  # the same for a low-scoring mask, whose box is loose
 
     # Shape.
@@ -25,7 +26,6 @@ class MemoryConfig:
     # Existence.
     sure_score: float = 0.8  # from which one detection is enough
     least_support: float = 1.05  # detection rate x relative score x log(1 + detections)
-    full_support: float = 2.2  # below which its labels' probabilities are lowered in proportion
     least_detections: int = 2
     least_detection_rate: float = 0.3
     retention: float = 0.8  # of those thresholds, down to which a published object stays

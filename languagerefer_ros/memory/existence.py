@@ -53,7 +53,6 @@ class TypicalScore:
 @dataclass
 class Existence:
     is_believed: bool = False
-    probability: float = 1.0  # that it is a thing of its own, roughly
     detections: int = 0
     mean_score: float = 0.0
     hits: float = 0.0  # detections and misses, the older the less
@@ -102,7 +101,7 @@ class Existence:
         self.is_believed = self.is_believed or other.is_believed
 
     def judge(self, typical_score: float, *, at_once: bool = False) -> None:
-        """Set `is_believed` and `probability`. `at_once` is for a view that no other may follow."""
+        """Set `is_believed`. `at_once` is for a view that no other may follow."""
         leniency = CONFIG.retention if self.is_believed else 1.0
         support = self.evidence / typical_score
         is_supported = (
@@ -114,7 +113,6 @@ class Existence:
         )
         is_frequent = self.detection_rate >= leniency * CONFIG.least_detection_rate
         self.is_believed = is_frequent and (is_enough or is_supported)
-        self.probability = 1.0 if is_enough else min(1.0, support / CONFIG.full_support)
 
     def _fade(self, weight: float) -> None:
         kept = math.exp(-weight / CONFIG.window)

@@ -22,7 +22,7 @@ MARGIN = 0.25  # metres by which localisation may be off
 WITHIN = 0.9  # of a sighting's points, which must lie in the box of its object
 HEIGHT_MARGIN = 0.15  # metres between their tops; a wrong map does not change heights
 CORE = 0.6  # of a box's sides: its edges touch the floor and the walls
-SEEN_THROUGH = 0.5  # of that core
+SEEN_THROUGH = 0.3  # of that core, while depth shows nothing in the whole box
 LEAST_PART = 0.4  # of an object's length, which a sighting of it must have
 LEAST_DEPTH_POINTS = 5  # within a box: something is there, though the detector missed it
 REACH = 8.0  # metres from the camera, past which depth proves nothing
@@ -114,10 +114,11 @@ def _seen_through(view: View, objects: Sequence[SceneObject]) -> list[str]:
     ]
     if not near:
         return []
-    visibility, empty = Visibility(view, FieldOfView()), []
+    image, empty = Visibility(view, FieldOfView()).image, []
+    assert image is not None
     for item in near:
         core = Box(np.array(item.center), CORE * np.array(item.size), item.yaw)
-        if np.mean(visibility.at(core.lattice) == EMPTY) > SEEN_THROUGH:
+        if np.mean(image.at(core.lattice) == EMPTY) > SEEN_THROUGH:
             off_the_floor = view.points[view.points[:, 2] > core.center[2] - core.size[2] / 2]
             if _box(item).holds(off_the_floor, 0.0).sum() < LEAST_DEPTH_POINTS:
                 empty.append(item.id)

@@ -131,7 +131,6 @@ def test_a_whole_scene_sent_once_is_believed_at_once(robot):
     robot.perception.step(3)
     objects = robot.perception.scene.objects
     assert [item.label for item in objects] == ["table", "trash can", "chair"]
-    assert all(sum(item.names.values()) > 0.9 for item in objects)
 
 
 @pytest.mark.parametrize("age", [1, 3600])

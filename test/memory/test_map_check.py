@@ -48,6 +48,6 @@ def test_the_robot_asks_before_it_drives_to_a_place_in_doubt(grounder, reply, st
     dialogue = Dialogue(30.0)
     assert dialogue.respond(grounder, scene, "go to the table", 0.0).status == "grounded"
     question = dialogue.respond(grounder, scene, "go to the bed", 1.0)
-    assert (question.status, dialogue.asks(1.0)) == ("ambiguous", True)
+    assert (question.status, question.is_question) == ("ambiguous", True)
     assert "map has probably changed" in question.message
     assert dialogue.respond(grounder, scene, reply, 2.0).status == status
