@@ -15,6 +15,7 @@ from languagerefer_ros.grounding.answer import Answer, Candidate, Status
 from languagerefer_ros.language import intent
 from languagerefer_ros.language.intent import AtObject, Between, Go, InRoom, Mention, Move, Turn
 from languagerefer_ros.language.names import covers, plural
+from languagerefer_ros.language.spelling import respelling
 from languagerefer_ros.rooms.storeys import Storeys, own_storey
 from languagerefer_ros.scene.destinations import Destination, NearObject, NearPoint, Recall
 from languagerefer_ros.scene.objects import Scene, SceneObject
@@ -130,6 +131,10 @@ class Routing:
         ]
         if len(labelled) == 1 and not rooms_named(name, self.scene.rooms).matches:
             return NearObject(with_article(name), labelled[0])  # a box that a person has so named
+        labels = frozenset(item.name for item in self.scene.objects)
+        is_no_room = bool(name) and not kind_of(name) and not rooms_named(name, plan.rooms).matches
+        if is_no_room and (name in labels or respelling(name, labels)):  # a thing, read as a room
+            return NearObject.of(self._object(Mention(f"the {name}", name)))
         room = room_meant(name, plan, self.scene)
         if isinstance(room, RoomQuestion):
             choice = self.choices.pop(0) if self.choices else None
