@@ -41,7 +41,7 @@ def associate(
     cover, overlap, scores = np.zeros((3, len(sightings), len(tracks)), np.float32)
     for j, at_probes in enumerate(shown):
         inside = np.bincount(at_probes[at_probes >= 0], minlength=len(sightings))
-        cover[:, j] = _share_of_seen(inside, np.sum(at_probes >= BACKGROUND), len(at_probes))
+        cover[:, j] = _share_of_seen(inside, int(np.sum(at_probes >= BACKGROUND)), len(at_probes))
     bodies = [track.body for track in tracks]
     for i, j in nearby([seen.body for seen in sightings], bodies, PADDING):
         new, old = sightings[i].body, bodies[j]
