@@ -20,7 +20,8 @@ def shared_file(package, *path):
 def included(launch_file, arguments):
     """In a group of its own, so that its arguments reach no other, and it gets only those given."""
     source = PythonLaunchDescriptionSource(launch_file)
-    include = IncludeLaunchDescription(source, launch_arguments=arguments.items())
+    passed_on = [(name, LaunchConfiguration(name)) for name in arguments]
+    include = IncludeLaunchDescription(source, launch_arguments=passed_on)
     return GroupAction([include], forwarding=False, launch_configurations=arguments)
 
 
