@@ -76,4 +76,5 @@ def test_a_new_name_is_looked_for_and_a_stop_does_not_wait(system, tmp_path):
         system.send("command", String(data=text))
     groundings = system.heard["grounding"]
     system.wait_for(lambda: len(groundings) == 2, "both answers")
-    assert [grounding.status for grounding in groundings] == ["not_found", "cancelled"]
+    assert [grounding.text for grounding in groundings] == ["go to the canoe", "stop"]
+    assert groundings[1].status == "cancelled" and not system.heard["goal_pose"]

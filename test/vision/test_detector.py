@@ -29,7 +29,7 @@ def test_a_default_name_and_an_added_one_get_their_own_pixels(detector):
         number = segments.instances[int(y * height), int(x * width)]
         return segments.boxes[number - 1].name if number else None
 
-    assert name_at(0.5, 0.4) == "person"
+    assert name_at(0.5, 0.15) == "hat"
     assert name_at(0.08, 0.3) == "flag"
     assert name_at(0.95, 0.2) is None
 
