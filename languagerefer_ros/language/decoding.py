@@ -41,6 +41,7 @@ from languagerefer_ros.language.stop_words import is_stop
 # Chosen on `dev`.
 LEAST_FOR_GO = 0.5  # the probability of an order or a statement
 LEAST_STATEMENT_SHARE = 0.3  # of that, for the text to be taken whole
+LEAST_FOR_QUESTION = 0.2  # against talk, or an order that is not ours
 SURE_AFTER_A_STOP = 0.95  # that an order follows, in a text that the stop rule catches
 
 _DROPPED = (Tag.CANCEL, Tag.WITHDRAWN)
@@ -74,6 +75,10 @@ def _likeliest(chances: Mapping[Label, float], words: Sequence[Word]) -> Intent:
         return _statement(words, go) if is_statement else order(words, go)
     others = (label for label in chances if label not in (Act.ORDER, Act.STATEMENT))
     label = max(others, key=lambda label: chances[label])
+    question = max(QueryKind, key=lambda kind: chances[kind])
+    is_idle = label in (Act.OTHER, Obstacle.OTHER)
+    if is_idle and chances[question] >= LEAST_FOR_QUESTION:  # an answer moves nothing
+        label = question
     if isinstance(label, QueryKind):
         return _query(label, words)
     if isinstance(label, ReplyKind):
@@ -95,6 +100,8 @@ def _statement(words: Sequence[Word], confidence: float) -> Go:
 def _query(kind: QueryKind, words: Sequence[Word]) -> Query:
     if kind is QueryKind.OTHER:
         return Query(kind)
+    if kind is QueryKind.COUNTING:
+        words = _with_party_as_anchor(words)
     tags = {word.tag for word in words}
     party = next((party for party in Party if Tag[party.name] in tags), None)
     anchor = mention([word for word in words if word.is_anchor]) or party
@@ -114,6 +121,16 @@ def _query(kind: QueryKind, words: Sequence[Word]) -> Query:
     if not is_complete.get(kind, True):
         return Query(QueryKind.OTHER)
     return Query(kind, thing, anchor, direction, room_of(own_words))
+
+
+def _with_party_as_anchor(words: Sequence[Word]) -> Sequence[Word]:
+    """The words "behind you" can describe a chair, but in a count it is the place that is asked about."""
+    party = {"you": Tag.ROBOT, "me": Tag.SPEAKER}.get(words[-1].text)
+    nouns = [place for place, word in enumerate(words) if word.tag is Tag.NOUN]
+    if party is None or not nouns or words[-1].tag is not Tag.DESCRIPTION:
+        return words
+    place = [Word(word.text, Tag.DIRECTION) for word in words[nouns[-1] + 1 : -1]]
+    return [*words[: nouns[-1] + 1], *place, Word(words[-1].text, party)]
 
 
 def _direction(text: str) -> str:

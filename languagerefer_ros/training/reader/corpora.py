@@ -27,6 +27,7 @@ _MOVES = re.compile(
     r"|continue|veer|carry|bring|make (a|your)|stand|navigate|enter|pivot|travel)\b"
 )
 _FETCHES = re.compile(r"(pick up|take|grab|get|bring|carry) (\w+ ){1,4}(to|from) the ")
+_IN_A_ROOM = re.compile(r"(?i)\b(?:in|of) the (?:\w+ ?room|kitchen|office|hall|hallway|study)\b")
 _SHORT_LINE = 6  # words, up to which everyday talk may well be a reply
 
 _TALK: Labels = (Act.OTHER, Obstacle.OTHER, Obstacle.MANIPULATION)
@@ -102,6 +103,8 @@ def people(data: Path, split: str) -> dict[str, list[Example]]:
 
     def statements(name: str) -> list[Example]:
         rows = table(data, name, split)
+        # Look-up would tag the room as mere description, and teach the reader to pass it over.
+        rows = rows[~rows.text.str.contains(_IN_A_ROOM)]
         return [_statement(*row, names) for row in zip(rows.text, rows.instance_type, strict=True)]
 
     sets = {

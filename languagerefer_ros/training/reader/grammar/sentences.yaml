@@ -59,6 +59,7 @@ rarer_order:
   - "(||<hello>)^<spot>"
   - "(instead of|rather than) [WITHDRAWN the <common>](,|) ^<go> to <simple>"
   - "^([FRONT in front of]|[BEHIND behind]|[FOOT at the foot of]) <plain>(, please| please)"
+  - "^(<plain> in <room>|<plain> in <room>|<thing_in_room>)"
 
 Act.STOP:
   - "(||<hello>)(stop|halt|freeze|wait|hold on|hold it|cancel|abort|stop moving|stop right there|stay where you are|don't move|hang on|enough|pause|stand still|never mind|forget it|cut it out|quit moving|kill the motors|come to a stop|come to a halt|go no further|stay there|cancel that|cancel the order|stop the errand|abandon that|give it a rest)<closing>"
