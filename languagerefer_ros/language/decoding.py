@@ -41,10 +41,11 @@ from languagerefer_ros.language.stop_words import is_stop
 # Chosen on `dev`.
 LEAST_FOR_GO = 0.5  # the probability of an order or a statement
 LEAST_STATEMENT_SHARE = 0.3  # of that, for the text to be taken whole
-LEAST_FOR_QUESTION = 0.2  # against talk, or an order that is not ours
+LEAST_FOR_QUESTION = 0.2  # of one that we can answer, against any label "other"
 SURE_AFTER_A_STOP = 0.95  # that an order follows, in a text that the stop rule catches
 
 _DROPPED = (Tag.CANCEL, Tag.WITHDRAWN)
+_ANSWERABLE = tuple(kind for kind in QueryKind if kind is not QueryKind.OTHER)
 _SPATIAL = (QueryKind.LINK, QueryKind.TRIPLE)
 
 
@@ -75,8 +76,8 @@ def _likeliest(chances: Mapping[Label, float], words: Sequence[Word]) -> Intent:
         return _statement(words, go) if is_statement else order(words, go)
     others = (label for label in chances if label not in (Act.ORDER, Act.STATEMENT))
     label = max(others, key=lambda label: chances[label])
-    question = max(QueryKind, key=lambda kind: chances[kind])
-    is_idle = label in (Act.OTHER, Obstacle.OTHER)
+    question = max(_ANSWERABLE, key=lambda kind: chances[kind])
+    is_idle = label in (Act.OTHER, Obstacle.OTHER, QueryKind.OTHER)
     if is_idle and chances[question] >= LEAST_FOR_QUESTION:  # an answer moves nothing
         label = question
     if isinstance(label, QueryKind):
@@ -124,7 +125,7 @@ def _query(kind: QueryKind, words: Sequence[Word]) -> Query:
 
 
 def _with_party_as_anchor(words: Sequence[Word]) -> Sequence[Word]:
-    """The words "behind you" can describe a chair, but in a count it is the place that is asked about."""
+    """In a count, "behind you" is the place that is asked about, and no description."""
     party = {"you": Tag.ROBOT, "me": Tag.SPEAKER}.get(words[-1].text)
     nouns = [place for place, word in enumerate(words) if word.tag is Tag.NOUN]
     if party is None or not nouns or words[-1].tag is not Tag.DESCRIPTION:
