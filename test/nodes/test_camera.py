@@ -25,6 +25,7 @@ def send(system, frame):
     system.send("tf", mount_message("camera_optical", frame.pose, in_map), listeners=4)
     system.send("camera_info", info_message(frame.intrinsics, depth.shape, header), listeners=2)
     system.send("depth", image_message(depth, "16UC1", header), listeners=2)
+    system.pause(0.3)  # DDS takes seconds to make up for what a burst of large messages loses
     system.send("color", image_message(frame.color(), "rgb8", header), listeners=2)
 
 
@@ -77,4 +78,4 @@ def test_a_new_name_is_looked_for_and_a_stop_does_not_wait(system, tmp_path):
     groundings = system.heard["grounding"]
     system.wait_for(lambda: len(groundings) == 2, "both answers")
     assert [grounding.text for grounding in groundings] == ["go to the canoe", "stop"]
-    assert groundings[1].status == "cancelled" and not system.heard["goal_pose"]
+    assert groundings[1].status == "cancelled" and not system.heard["target_pose"]
