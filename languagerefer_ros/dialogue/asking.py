@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -69,7 +70,7 @@ class _UnknownError(Exception):
 
 
 def ask(scene: Scene, text: str, grounder: Grounder) -> Finding:
-    intent = read_with_names(grounder.read, text, scene)
+    intent = read_with_names(partial(grounder.read, is_question=True), text, scene)
     if not isinstance(intent, Query):
         return Finding("", OTHER_KIND)
     return answer_question(intent, scene, Locator.of(grounder))

@@ -99,10 +99,10 @@ class Grounder:
         if any(item.label for item in scene.objects):
             self.model.prepare(scene)
 
-    def read(self, text: str) -> Intent:
+    def read(self, text: str, *, is_question: bool = False) -> Intent:
         """What the sentence asks for. Raises `InputError` if it is empty or too long."""
         with explaining_memory_errors():
-            return self.reader.read(self.encoder.checked(text))
+            return self.reader.read(self.encoder.checked(text), is_question)
 
     def ground(self, scene: Scene, text: str) -> Answer:
         """The one object that a command or a bare description picks out."""

@@ -30,7 +30,7 @@ class SentenceReader:
         self._engine = fast or Eager(module, device)
         self.read = lru_cache(REMEMBERED)(self._read)
 
-    def _read(self, text: str) -> Intent:
+    def _read(self, text: str, is_question: bool = False) -> Intent:
         """`text` is as `TextEncoder.checked` returns it."""
         sentence = self.encoder.encode(text)
         labels, tags, flags = (part[0] for part in self._engine(sentence.features, sentence.mask))
@@ -42,7 +42,9 @@ class SentenceReader:
                 text.split(), best_tags, set_flags, strict=True
             )
         ]
-        return decode(dict(zip(LABELS, softmax(labels).tolist(), strict=True)), words)
+        return decode(
+            dict(zip(LABELS, softmax(labels).tolist(), strict=True)), words, is_question=is_question
+        )
 
 
 def reader(folder: str) -> Graph:

@@ -46,12 +46,18 @@ SURE_AFTER_A_STOP = 0.95  # that an order follows, in a text that the stop rule 
 
 _DROPPED = (Tag.CANCEL, Tag.WITHDRAWN)
 _ANSWERABLE = tuple(kind for kind in QueryKind if kind is not QueryKind.OTHER)
+_BETWEEN_TWO = re.compile(r"\b(((left|right) )?(in front of|behind)|(left|right) of)(?= the )")
 _SPATIAL = (QueryKind.LINK, QueryKind.TRIPLE)
 
 
-def decode(chances: Mapping[Label, float], words: Sequence[Word]) -> Intent:
-    """The stop rule outranks the model, but for a plain "no" and a sure order after the stop."""
-    intent = _likeliest(chances, words)
+def decode(
+    chances: Mapping[Label, float], words: Sequence[Word], *, is_question: bool = False
+) -> Intent:
+    """The stop rule outranks the model, but for a plain "no" and a sure order after the stop.
+
+    With `is_question`, the caller knows that the text is no idle talk.
+    """
+    intent = _likeliest(chances, words, 0.0 if is_question else LEAST_FOR_QUESTION)
     if not is_stop(" ".join(word.text for word in words)):
         return intent
     if isinstance(intent, Reply) and intent.kind is ReplyKind.NO:
@@ -69,7 +75,9 @@ def _orders_anew(words: Sequence[Word]) -> bool:
     return not stops_again and names_travel(said([w for w in words if w.tag is not Tag.CANCEL]))
 
 
-def _likeliest(chances: Mapping[Label, float], words: Sequence[Word]) -> Intent:
+def _likeliest(
+    chances: Mapping[Label, float], words: Sequence[Word], least_for_question: float
+) -> Intent:
     go = chances[Act.ORDER] + chances[Act.STATEMENT]
     if go >= LEAST_FOR_GO:
         is_statement = chances[Act.STATEMENT] >= LEAST_STATEMENT_SHARE * go
@@ -78,7 +86,7 @@ def _likeliest(chances: Mapping[Label, float], words: Sequence[Word]) -> Intent:
     label = max(others, key=lambda label: chances[label])
     question = max(_ANSWERABLE, key=lambda kind: chances[kind])
     is_idle = label in (Act.OTHER, Obstacle.OTHER, QueryKind.OTHER)
-    if is_idle and chances[question] >= LEAST_FOR_QUESTION:  # an answer moves nothing
+    if is_idle and chances[question] >= least_for_question:  # an answer moves nothing
         label = question
     if isinstance(label, QueryKind):
         return _query(label, words)
@@ -101,6 +109,8 @@ def _statement(words: Sequence[Word], confidence: float) -> Go:
 def _query(kind: QueryKind, words: Sequence[Word]) -> Query:
     if kind is QueryKind.OTHER:
         return Query(kind)
+    if kind in (QueryKind.EXISTENCE, QueryKind.TRIPLE) and (ordered := _in_order(words)):
+        kind, words = QueryKind.TRIPLE, ordered
     if kind is QueryKind.COUNTING:
         words = _with_party_as_anchor(words)
     tags = {word.tag for word in words}
@@ -122,6 +132,21 @@ def _query(kind: QueryKind, words: Sequence[Word]) -> Query:
     if not is_complete.get(kind, True):
         return Query(QueryKind.OTHER)
     return Query(kind, thing, anchor, direction, room_of(own_words))
+
+
+def _in_order(words: Sequence[Word]) -> list[Word] | None:
+    """Tags are predicted one by one, and may break the order of thing, direction and anchor."""
+    text = " ".join(word.text for word in words)
+    found = list(_BETWEEN_TWO.finditer(text))
+    if len(found) != 1:
+        return None
+    start, end = (len(text[:place].split()) for place in found[0].span())
+    thing = [replace(word, is_anchor=False) for word in words[:start]]
+    anchor = [replace(word, is_anchor=True) for word in words[end:]]
+    if all(word.tag is not Tag.NOUN for word in anchor):
+        anchor = [replace(w, tag=Tag.NOUN) if w.tag is Tag.LANDMARK else w for w in anchor]
+    direction = [Word(word.text, Tag.DIRECTION) for word in words[start:end]]
+    return [*thing, *direction, *anchor] if mention(thing) and mention(anchor) else None
 
 
 def _with_party_as_anchor(words: Sequence[Word]) -> Sequence[Word]:
