@@ -36,8 +36,8 @@ install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN __pyca
 if(BUILD_TESTING)
   # Those that need neither a download nor a tool of ours. `make test` runs them all.
   find_package(ament_cmake_pytest REQUIRED)
-  foreach(part navigation pipeline/test_motion.py
-      pipeline/test_segmentation.py messages/test_transforms.py messages/test_clouds.py)
+  foreach(part navigation pipeline/driving/test_motion.py
+      pipeline/camera/test_segmentation.py messages/test_transforms.py messages/test_clouds.py)
     string(MAKE_C_IDENTIFIER "${part}" name)
     ament_add_pytest_test(${name} test/${part} PYTHON_EXECUTABLE "${TEST_INTERPRETER}"
       APPEND_ENV PYTHONPATH=${PROJECT_SOURCE_DIR} TIMEOUT 300)

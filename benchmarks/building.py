@@ -13,14 +13,14 @@ from languagerefer_ros.language.names import covered
 from languagerefer_ros.scene.geometry import turned
 from languagerefer_ros.scene.room_frame import footprint
 from languagerefer_ros.training.data.references import load_nr3d
-from languagerefer_ros.training.data.rooms import Room, load_rooms
+from languagerefer_ros.training.data.rooms import ScannedRoom, load_rooms
 from languagerefer_ros.training.data.scenes import labelled_scene
 from languagerefer_ros.training.evaluation import Trial, moved
 
 ROOMS, ROW_LENGTH, GAP, TURN = 60, 50.0, 0.3, 0.5
 
 
-def packed(rooms: dict[str, Room]) -> dict[str, Scene]:
+def packed(rooms: dict[str, ScannedRoom]) -> dict[str, Scene]:
     """Each room in its place, with the robot in its middle. An id is the scan and the object."""
     scenes, x, y, row_depth = {}, 0.0, 0.0, 0.0
     for scan, room in rooms.items():

@@ -20,7 +20,7 @@ from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.networks.exports.eager import Eager
 from languagerefer_ros.networks.weights import choose_device
 from languagerefer_ros.parameters import DetectorParameters
-from languagerefer_ros.pipeline.shots import Shots
+from languagerefer_ros.pipeline.camera.shots import Shots
 from languagerefer_ros.replay.frames import frame_records
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.vision import owl_graph, pretrained, sam_graph

@@ -25,7 +25,7 @@ from languagerefer_ros.parameters import NavigatorParameters
 from languagerefer_ros.scene.geometry import Array, turned
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 from languagerefer_ros.scene.occupancy import OccupancyMap
-from languagerefer_ros.training.data.rooms import Room, load_points, load_rooms
+from languagerefer_ros.training.data.rooms import ScannedRoom, load_points, load_rooms
 from languagerefer_ros.training.data.scenes import labelled_scene
 from languagerefer_ros.training.evaluation import Trial, moved
 
@@ -37,7 +37,7 @@ RAYS, LASER_RANGE = 180, 4.0
 class Check:
     """Everything here is in the scan's own frame, where boxes lie along the axes."""
 
-    def __init__(self, room: Room, clouds: dict[int, Array]) -> None:
+    def __init__(self, room: ScannedRoom, clouds: dict[int, Array]) -> None:
         self.room, every = room, np.concatenate(list(clouds.values()))
         low = turned(every[:, :2], TURN).min(axis=0) - 0.5
         shape = np.ceil((turned(every[:, :2], TURN).max(axis=0) + 0.5 - low) / CELL).astype(int)

@@ -20,7 +20,7 @@ from languagerefer_ros.scene.geometry import Array, evenly, wrap
 from languagerefer_ros.scene.objects import Scene, SceneObject
 from languagerefer_ros.scene.room_frame import RoomFrame, room_heading
 from languagerefer_ros.simulation import point_camera
-from languagerefer_ros.training.data.rooms import Room, load_rooms
+from languagerefer_ros.training.data.rooms import ScannedRoom, load_rooms
 from languagerefer_ros.training.data.scenes import unlabelled_scene
 from languagerefer_ros.training.evaluation import Trial, moved
 
@@ -30,7 +30,9 @@ BLEED = 0.05  # the most of an object's points that may be its neighbours'
 Hits = Iterator[tuple[str, bool]]  # a condition, and whether one object was right under it
 
 
-def whole_scans(labeler: Labeler, scene: Scene, room: Room, rng: np.random.Generator) -> Hits:
+def whole_scans(
+    labeler: Labeler, scene: Scene, room: ScannedRoom, rng: np.random.Generator
+) -> Hits:
     def each(change: Callable[[SceneObject], SceneObject]) -> Scene:
         return replace(scene, objects=[change(item) for item in scene.objects])
 
@@ -69,7 +71,9 @@ def whole_scans(labeler: Labeler, scene: Scene, room: Room, rng: np.random.Gener
             yield "best guess at the front within 45 degrees", abs(wrap(error)) < math.pi / 4
 
 
-def camera_views(labeler: Labeler, scene: Scene, room: Room, rng: np.random.Generator) -> Hits:
+def camera_views(
+    labeler: Labeler, scene: Scene, room: ScannedRoom, rng: np.random.Generator
+) -> Hits:
     """A turn at the spot of the scan that is farthest from everything."""
     objects = [item for item in scene.objects if item.points is not None]
     clouds = {item.id: item.points for item in objects if item.points is not None}
@@ -123,13 +127,15 @@ def _fitted(name: str, body: Body, heading: float, like: SceneObject | None = No
     )
 
 
-def _labelled(labeler: Labeler, bodies: dict[str, Body], room: Room) -> Sequence[SceneObject]:
+def _labelled(
+    labeler: Labeler, bodies: dict[str, Body], room: ScannedRoom
+) -> Sequence[SceneObject]:
     heading = room_heading([body.probes[:, :2] for body in bodies.values()]) if bodies else 0.0
     objects = [_fitted(name, body, heading) for name, body in bodies.items()]
     return labeler.label(Scene(objects, floor_z=room.floor_z)).objects
 
 
-def real_colour(labeler: Labeler, path: Path, room: Room) -> Hits:
+def real_colour(labeler: Labeler, path: Path, room: ScannedRoom) -> Hits:
     with np.load(path) as stored:
         points, ids = np.hstack([stored["xyz_mm"] / 1000, stored["rgb"]]), stored["object_id"]
     real, painted = {}, {}

@@ -28,12 +28,12 @@ from languagerefer_ros.messages import plain
 from languagerefer_ros.messages.camera import image_message, info_message, mount_message
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import LabelerParameters, SegmentParameters
+from languagerefer_ros.pipeline.camera.segmentation import Segmentation
 from languagerefer_ros.pipeline.perception import IDLE, Perception
-from languagerefer_ros.pipeline.segmentation import Segmentation
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS
 from languagerefer_ros.training.data.references import load_nr3d, load_scanrefer
-from languagerefer_ros.training.data.rooms import Room, load_rooms
+from languagerefer_ros.training.data.rooms import ScannedRoom, load_rooms
 
 SCANS = {"apartment": "scene0000_00", "lounge": "scene0113_00", "office": "scene0378_00"}
 RIGHT_IOU = 0.25
@@ -67,7 +67,7 @@ def true_masks(scan: str) -> Masks:
     return masks
 
 
-def true_room(scan: str) -> Room:
+def true_room(scan: str) -> ScannedRoom:
     rooms = (load_rooms(DATA, split) for split in ("test", "dev", "train"))
     return next(split[scan] for split in rooms if scan in split)
 
@@ -172,7 +172,9 @@ class Figures:
         return "\n".join(f"  {name:<40}{value}" for name, value in rows.items())
 
 
-def score(scene: Scene, room: Room, said: Sequence[tuple[str, int]], grounder: Grounder) -> Figures:
+def score(
+    scene: Scene, room: ScannedRoom, said: Sequence[tuple[str, int]], grounder: Grounder
+) -> Figures:
     fits = {item.id: box_iou(item, room.boxes) >= RIGHT_IOU for item in scene.objects}
 
     def ask(text: str, target: int) -> tuple[bool, bool]:

@@ -5,7 +5,7 @@ from matplotlib import cbook
 from PIL import Image
 
 from languagerefer_ros.files.posed_frames import read_posed_frames
-from languagerefer_ros.pipeline.camera_frames import OPTICAL_IN_BODY
+from languagerefer_ros.pipeline.camera.camera_frames import OPTICAL_IN_BODY
 from languagerefer_ros.scene.rigid import planar
 
 DISTANCE, HEIGHT = 2.0, 1.0  # metres from the camera to the photograph, and to the floor

@@ -15,8 +15,8 @@ from languagerefer_ros.messages import plain
 from languagerefer_ros.messages.camera import image_message, info_message, mount_message
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import LabelerParameters, SegmentParameters
+from languagerefer_ros.pipeline.camera.segmentation import Segmentation
 from languagerefer_ros.pipeline.perception import Perception
-from languagerefer_ros.pipeline.segmentation import Segmentation
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.rigid import planar
 from languagerefer_ros.simulation.depth_camera import INTRINSICS, SHAPE, DepthCamera

@@ -13,9 +13,9 @@ from languagerefer_ros.messages.clouds import read_cloud
 from languagerefer_ros.messages.segments import instances_message
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import LabelerParameters, SegmentParameters
+from languagerefer_ros.pipeline.camera.segmentation import PARTNER_WAIT, Segmentation
+from languagerefer_ros.pipeline.camera.shots import INPUTS as CAMERA_INPUTS
 from languagerefer_ros.pipeline.plausibility import refuse_implausible
-from languagerefer_ros.pipeline.segmentation import PARTNER_WAIT, Segmentation
-from languagerefer_ros.pipeline.shots import INPUTS as CAMERA_INPUTS
 from languagerefer_ros.replay.storage import Topic
 from languagerefer_ros.replay.topics import choose_topics
 

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import softmax
 
 from languagerefer_ros.grounding.answer import Viewpoint
-from languagerefer_ros.grounding.rooms import Room
+from languagerefer_ros.grounding.rooms import RoomInput
 from languagerefer_ros.scene.directions import ALL_VIEWS, QUARTER_TURN
 from languagerefer_ros.scene.geometry import Array, wrap
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
@@ -34,7 +34,7 @@ TEMPERATURE = 1.25  # fitted on `dev`, so that a confidence is the chance of bei
 
 @dataclass(frozen=True)
 class RoomBelief:
-    room: Room
+    room: RoomInput
     objects: Array  # a probability for each; the remainder is "none of these"
     named: Array  # the chance that each is of the class asked for
     viewpoint: Viewpoint
@@ -44,7 +44,7 @@ class RoomBelief:
     @classmethod
     def of(
         cls,
-        room: Room,
+        room: RoomInput,
         scene: Scene,
         logits: Array,
         view_weights: Array,

@@ -10,7 +10,7 @@ from scipy.special import expit
 from languagerefer_ros.grounding import graphs
 from languagerefer_ros.grounding.belief import Belief, RoomBelief, across_rooms, with_whole
 from languagerefer_ros.grounding.inputs import Layout, collate
-from languagerefer_ros.grounding.rooms import Building, Room
+from languagerefer_ros.grounding.rooms import Building, RoomInput
 from languagerefer_ros.grounding.sentences import Sentence, SentenceEncoder
 from languagerefer_ros.scene.objects import Scene
 
@@ -32,7 +32,7 @@ class Reasoner:
         own = building.room_at(scene.robot or scene.speaker)
         home = [] if own is None else [building.room(own)]
 
-        def read(rooms: Sequence[Room]) -> list[RoomBelief]:
+        def read(rooms: Sequence[RoomInput]) -> list[RoomBelief]:
             layouts = [
                 room.with_agents(scene.robot, scene.speaker)
                 if room in (*home, building.whole)
@@ -62,7 +62,7 @@ class Reasoner:
         sentence: Sentence,
         building: Building,
         scene: Scene,
-        rooms: Sequence[Room],
+        rooms: Sequence[RoomInput],
         layouts: Sequence[Layout],
     ) -> list[RoomBelief]:
         beliefs = {}

@@ -24,7 +24,7 @@ VOTE_SOFTENING = 0.5  # metres added to a voter's distance, so that one very nea
 
 
 @dataclass(frozen=True, eq=False)
-class Room:
+class RoomInput:
     rows: Array  # of the scene's objects
     frame: RoomFrame
     layout: Layout
@@ -52,7 +52,7 @@ class Building:
         self._places = np.array([item.center[:2] for item in scene.objects])
         division = find_rooms(scene)
         self._walls, self._members = division.walls, division.members
-        self._rooms: dict[int, Room] = {}  # most sentences need only the robot's own
+        self._rooms: dict[int, RoomInput] = {}  # most sentences need only the robot's own
         # Rooms x labels: how surely each room has each label.
         self._holds = np.zeros((len(self._members), len(names)))
         for holds, rows in zip(self._holds, self._members, strict=True):
@@ -71,12 +71,12 @@ class Building:
             and all(map(operator.is_, mine.objects, scene.objects))
         )
 
-    def room(self, number: int) -> Room:
+    def room(self, number: int) -> RoomInput:
         if number not in self._rooms:
             self._rooms[number] = self._room_of(self._members[number])
         return self._rooms[number]
 
-    def rooms_for(self, words: Array) -> list[Room]:
+    def rooms_for(self, words: Array) -> list[RoomInput]:
         """The rooms whose labels match most of these word embeddings (tokens, width)."""
         if len(self._members) <= LEAST_ROOMS:
             return [self.room(number) for number in range(len(self._members))]
@@ -101,7 +101,7 @@ class Building:
         totals = [votes[rows].sum() for rows in self._members]
         return int(np.argmax(totals)) if max(totals) > 0 else None
 
-    def _room_of(self, rows: Array) -> Room:
+    def _room_of(self, rows: Array) -> RoomInput:
         objects = [self._scene.objects[row] for row in rows]
         frame = RoomFrame.of(objects, self._scene.floor_z)
         boxes = frame.boxes(objects)
@@ -114,7 +114,7 @@ class Building:
             np.full(len(rows), OBJECT),
             footprint(boxes)[1],
         )
-        return Room(rows, frame, layout)
+        return RoomInput(rows, frame, layout)
 
 
 def _likeliest(item: SceneObject) -> list[tuple[str, float]]:

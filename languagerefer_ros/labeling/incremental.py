@@ -9,7 +9,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from languagerefer_ros.labeling.detector_fusion import fused
-from languagerefer_ros.labeling.labeler import Labeler, Shape
+from languagerefer_ros.labeling.labeler import Labeler, ShapeEvidence
 from languagerefer_ros.labeling.suppression import without_repeats
 from languagerefer_ros.language.names import usual_name
 from languagerefer_ros.memory.description import described
@@ -48,7 +48,7 @@ class IncrementalLabeler:
     def __init__(self, labeler: Labeler) -> None:
         self._labeler = labeler
         self._classes = frozenset(map(usual_name, labeler.classes))
-        self._shapes: dict[str, Shape] = {}
+        self._shapes: dict[str, ShapeEvidence] = {}
         self._entries: dict[str, _Entry] = {}
         self._published: set[str] = set()
         self._views_since_look = 0

@@ -37,7 +37,7 @@ Logits = tuple[Tensor, Tensor]  # of classes, and of fronts from the room's head
 
 
 @dataclass(frozen=True)
-class Shape:
+class ShapeEvidence:
     """What PointNet++ made of some points, in a room with this heading and floor."""
 
     points: Array
@@ -83,7 +83,7 @@ class Labeler:
     def label(
         self,
         scene: Scene,
-        shapes: MutableMapping[str, Shape] | None = None,
+        shapes: MutableMapping[str, ShapeEvidence] | None = None,
         opinions: MutableMapping[str, dict[str, float]] | None = None,
     ) -> Scene:
         """A new scene in which every object has a label. Labels and fronts already given stay.
@@ -102,7 +102,10 @@ class Labeler:
         return replace(scene, objects=objects)
 
     def _labelled(
-        self, room: Sequence[SceneObject], floor_z: float | None, shapes: MutableMapping[str, Shape]
+        self,
+        room: Sequence[SceneObject],
+        floor_z: float | None,
+        shapes: MutableMapping[str, ShapeEvidence],
     ) -> Iterator[tuple[SceneObject, dict[str, float]]]:
         frame = RoomFrame.of(room, floor_z)
         logits = self.fusion(*self.evidence(room, frame, shapes))
@@ -119,7 +122,7 @@ class Labeler:
         self,
         room: Sequence[SceneObject],
         frame: RoomFrame,
-        shapes: MutableMapping[str, Shape] | None = None,
+        shapes: MutableMapping[str, ShapeEvidence] | None = None,
     ) -> tuple[Logits, Logits, Tensor]:
         """What shape says, what context says, and which objects have enough points for a shape."""
         shapes = {} if shapes is None else shapes
@@ -139,7 +142,7 @@ class Labeler:
             names[rows], fronts[rows] = map(torch.stack, known)
         return (names, fronts), context, torch.tensor(has_points, device=self.device)
 
-    def _shapes(self, objects: Sequence[SceneObject], frame: RoomFrame) -> dict[str, Shape]:
+    def _shapes(self, objects: Sequence[SceneObject], frame: RoomFrame) -> dict[str, ShapeEvidence]:
         clouds = [item.points for item in objects if item.points is not None]
         points = torch.from_numpy(np.stack([_sample(cloud, frame) for cloud in clouds], axis=1))
         colors = _colors(objects).repeat(TURNS, 1)
@@ -153,7 +156,7 @@ class Labeler:
             classes = self.added.config["classes"]
             added = [dict(zip(classes, row, strict=True)) for row in chances.tolist()]
         return {
-            item.id: Shape(cloud, frame, (name, front), own)
+            item.id: ShapeEvidence(cloud, frame, (name, front), own)
             for item, cloud, name, front, own in zip(objects, clouds, *logits, added, strict=True)
         }
 

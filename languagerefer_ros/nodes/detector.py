@@ -22,12 +22,12 @@ from languagerefer_ros.nodes.stage_node import StageNode
 from languagerefer_ros.nodes.subscriptions import LATCHED
 from languagerefer_ros.nodes.worker import Result, Worker
 from languagerefer_ros.parameters import DetectorParameters
-from languagerefer_ros.pipeline.shots import Shots
+from languagerefer_ros.pipeline.camera.shots import Shots
 from languagerefer_ros.scene.objects import Scene, SceneObject
 from languagerefer_ros.vision.album import Album
 
 if TYPE_CHECKING:
-    from languagerefer_ros.pipeline.detection import Detection
+    from languagerefer_ros.pipeline.camera.detection import Detection
 
 NICENESS = 5  # where cores are short, Nav2, commands and stops go first
 
@@ -50,7 +50,7 @@ class DetectorNode(StageNode[DetectorParameters]):
 
     def _load(self) -> str:
         os.nice(NICENESS)  # on Linux, for this thread and those that it starts
-        from languagerefer_ros.pipeline.detection import Detection
+        from languagerefer_ros.pipeline.camera.detection import Detection
         from languagerefer_ros.vision.detector import Detector
 
         detector = Detector.load(self.settings.device, self.settings.extra_names)

@@ -21,7 +21,7 @@ from languagerefer_ros.nodes.driving.go_to import GoToServer
 from languagerefer_ros.nodes.stage_node import StageNode
 from languagerefer_ros.nodes.worker import Worker
 from languagerefer_ros.parameters import NavigatorParameters
-from languagerefer_ros.pipeline.motion import Motion, Output
+from languagerefer_ros.pipeline.driving.motion import Motion, Output
 
 SHUTDOWN_WAIT = 3.0  # seconds; ros2 launch escalates after five
 REVIEW_PERIOD = 0.5  # seconds between checks of the goal against the objects and the map

@@ -13,7 +13,7 @@ from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.nodes.base_node import BaseNode
 from languagerefer_ros.nodes.camera_topics import follow_camera
 from languagerefer_ros.parameters import SegmentParameters
-from languagerefer_ros.pipeline.segmentation import Segmentation
+from languagerefer_ros.pipeline.camera.segmentation import Segmentation
 
 PUBLISH_EVERY = 0.05  # seconds
 QUEUE, TF_QUEUE = 10, 100  # messages

@@ -12,7 +12,7 @@ from languagerefer_ros.grounding.grounder import Grounder
 from languagerefer_ros.navigation.drive import UNMAPPED, Command
 from languagerefer_ros.navigation.search import Search, Unreachable
 from languagerefer_ros.parameters import NavigatorParameters
-from languagerefer_ros.pipeline.recollection import Recollection
+from languagerefer_ros.pipeline.driving.recollection import Recollection
 from languagerefer_ros.pipeline.result import Result
 from languagerefer_ros.scene.objects import Pose2D, Scene
 from languagerefer_ros.scene.places import Room

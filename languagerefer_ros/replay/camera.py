@@ -8,9 +8,9 @@ from tqdm import tqdm
 from languagerefer_ros.grounding.answer import Answer
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import DetectorParameters
-from languagerefer_ros.pipeline.detection import Detection
+from languagerefer_ros.pipeline.camera.detection import Detection
+from languagerefer_ros.pipeline.camera.shots import INPUTS, Shots
 from languagerefer_ros.pipeline.looking import names_to_seek
-from languagerefer_ros.pipeline.shots import INPUTS, Shots
 from languagerefer_ros.replay.bag import Bag, Record
 from languagerefer_ros.scene.objects import SceneObject
 from languagerefer_ros.vision.album import Album

@@ -25,13 +25,13 @@ from languagerefer_ros.parameters import (
     SegmentParameters,
     from_values,
 )
+from languagerefer_ros.pipeline.camera.segmentation import Segmentation
 from languagerefer_ros.pipeline.conversation import Conversation, Utterance
-from languagerefer_ros.pipeline.motion import Motion, Output
+from languagerefer_ros.pipeline.driving.motion import Motion, Output
 from languagerefer_ros.pipeline.perception import Perception
 from languagerefer_ros.pipeline.progress import NO_INPUT, NO_OBJECTS, WORKING, Progress
 from languagerefer_ros.pipeline.repeats import Repeats
 from languagerefer_ros.pipeline.result import Result
-from languagerefer_ros.pipeline.segmentation import Segmentation
 from languagerefer_ros.replay.bag import Record
 from languagerefer_ros.replay.camera import Camera
 from languagerefer_ros.scene.objects import Scene

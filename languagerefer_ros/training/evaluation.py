@@ -21,7 +21,7 @@ from languagerefer_ros.scene.room_frame import footprint
 from languagerefer_ros.training.data import references as sets
 from languagerefer_ros.training.data.label_noise import DEV_AMOUNT, LabelNoise
 from languagerefer_ros.training.data.references import Reference
-from languagerefer_ros.training.data.rooms import Room, load_points, load_rooms
+from languagerefer_ros.training.data.rooms import ScannedRoom, load_points, load_rooms
 from languagerefer_ros.training.data.scenes import labelled_scene, unlabelled_scene
 from languagerefer_ros.training.reference.generator.lexicon import COCO
 from languagerefer_ros.training.reference.generator.sentences import generate
@@ -92,7 +92,7 @@ def evaluate_grounder(
     return _figures(references, answers, trial.turn)
 
 
-def _detected(objects: Sequence[SceneObject], room: Room, trial: Trial) -> list[SceneObject]:
+def _detected(objects: Sequence[SceneObject], room: ScannedRoom, trial: Trial) -> list[SceneObject]:
     if trial.objects == "coco":
         named = zip(objects, (COCO.get(label) for label in room.labels), strict=True)
         return [replace(item, label=name, label_scores=None) for item, name in named if name]
@@ -100,7 +100,7 @@ def _detected(objects: Sequence[SceneObject], room: Room, trial: Trial) -> list[
     return [item for item, name in zip(objects, room.classes, strict=True) if name not in hidden]
 
 
-def references_of(trial: Trial, rooms: dict[str, Room]) -> list[Reference]:
+def references_of(trial: Trial, rooms: dict[str, ScannedRoom]) -> list[Reference]:
     if trial.sentences == "generated":
         references = generate(rooms, trial.split, GENERATED // trial.every, seed=0)
     else:
@@ -120,7 +120,7 @@ def references_of(trial: Trial, rooms: dict[str, Room]) -> list[Reference]:
 
 
 def _scene_maker(
-    trial: Trial, rooms: dict[str, Room], load_labeler: Callable[[], Labeler]
+    trial: Trial, rooms: dict[str, ScannedRoom], load_labeler: Callable[[], Labeler]
 ) -> Callable[[Reference], Scene]:
     labeler = load_labeler() if trial.labels == "ours" else None
     # The paper's classifier learned from the dev rooms, so its guesses there are made worse.

@@ -6,7 +6,7 @@ from languagerefer_ros.doctor.camera import check_camera
 from languagerefer_ros.messages.camera import image_message, info_message
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import LabelerParameters
-from languagerefer_ros.pipeline.camera_frames import OPTICAL_IN_BODY
+from languagerefer_ros.pipeline.camera.camera_frames import OPTICAL_IN_BODY
 
 COLOR, INFO = "/camera/camera/color/image_raw", "/camera/camera/color/camera_info"
 DEPTH = "/camera/camera/aligned_depth_to_color/image_raw"

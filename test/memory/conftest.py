@@ -11,8 +11,8 @@ from languagerefer_ros import SceneObject
 from languagerefer_ros.messages import camera, plain
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import LabelerParameters, SegmentParameters
+from languagerefer_ros.pipeline.camera.segmentation import Segmentation
 from languagerefer_ros.pipeline.perception import Perception
-from languagerefer_ros.pipeline.segmentation import Segmentation
 from languagerefer_ros.scene.rigid import planar
 from languagerefer_ros.simulation.depth_camera import INTRINSICS, SHAPE, DepthCamera
 from languagerefer_ros.simulation.point_camera import MOUNT

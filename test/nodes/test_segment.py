@@ -10,7 +10,7 @@ from sensor_msgs.msg import Image, PointCloud2
 from languagerefer_ros.messages import camera
 from languagerefer_ros.messages.clouds import read_cloud
 from languagerefer_ros.nodes.subscriptions import LATCHED, Follower
-from languagerefer_ros.pipeline.camera_frames import OPTICAL_IN_BODY
+from languagerefer_ros.pipeline.camera.camera_frames import OPTICAL_IN_BODY
 
 SHAPE = (60, 80)
 REALSENSE = QoSProfile(depth=5, durability=DurabilityPolicy.TRANSIENT_LOCAL)

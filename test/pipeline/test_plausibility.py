@@ -6,7 +6,7 @@ from scipy.spatial.transform import Rotation
 from languagerefer_ros import InputError
 from languagerefer_ros.messages.boxes import read_detections
 from languagerefer_ros.messages.inputs import detections_message
-from languagerefer_ros.pipeline.camera_frames import OPTICAL_IN_BODY
+from languagerefer_ros.pipeline.camera.camera_frames import OPTICAL_IN_BODY
 from languagerefer_ros.pipeline.plausibility import refuse_implausible
 from languagerefer_ros.scene import rigid
 from languagerefer_ros.scene.measurements import Cloud

@@ -18,7 +18,7 @@ from languagerefer_ros.nodes.driving.cancelling import CONTROLLER, NAVIGATOR, Ca
 from languagerefer_ros.nodes.driving.nav2_goals import Nav2Goal, Nav2Goals
 from languagerefer_ros.nodes.stage_node import StageNode
 from languagerefer_ros.parameters import NavigatorParameters
-from languagerefer_ros.pipeline.motion import Motion, Output
+from languagerefer_ros.pipeline.driving.motion import Motion, Output
 from languagerefer_ros.scene.geometry import wrap
 
 ARRIVAL = 0.3, 0.4  # metres and radians; a little wider than Nav2's default tolerances

@@ -20,7 +20,7 @@ from languagerefer_ros.messages.interfaces import goal_message, read_answer
 from languagerefer_ros.navigation.drive import Command, DriveStatus, Report
 from languagerefer_ros.nodes.driving.driver import Act
 from languagerefer_ros.nodes.stage_node import StageNode
-from languagerefer_ros.pipeline.motion import Motion
+from languagerefer_ros.pipeline.driving.motion import Motion
 from languagerefer_ros.srv import Ground
 
 GO_TO_SERVICE = "_ground_for_go_to"  # like `ground`, but with a dialogue; hidden by its underscore

@@ -18,7 +18,7 @@ from languagerefer_ros.scene.boxes import (
 )
 from languagerefer_ros.scene.geometry import Array, turned
 from languagerefer_ros.training.data.catalogue import pieces
-from languagerefer_ros.training.data.rooms import Room, levelled
+from languagerefer_ros.training.data.rooms import ScannedRoom, levelled
 from languagerefer_ros.training.data.shapes import Shape
 
 SCANS_A_MODEL = 8
@@ -111,7 +111,9 @@ _WITHOUT_FRONT = (
 )
 
 
-def simulated_shapes(folder: Path, rooms: Iterable[Room], rng: np.random.Generator) -> list[Shape]:
+def simulated_shapes(
+    folder: Path, rooms: Iterable[ScannedRoom], rng: np.random.Generator
+) -> list[Shape]:
     """Each scan takes its height above the floor, colour and about its size from a real object."""
     real = defaultdict(list)
     for room in rooms:

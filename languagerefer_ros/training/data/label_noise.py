@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from languagerefer_ros.scene.geometry import Array
-from languagerefer_ros.training.data.rooms import Room
+from languagerefer_ros.training.data.rooms import ScannedRoom
 
 PAPER_WEIGHTS = np.array([0.66, 0.15, 0.08, 0.06, 0.05])  # `paper_top5` has ranks alone
 GUESSES = len(PAPER_WEIGHTS)
@@ -26,7 +26,7 @@ class LabelNoise:
     This repeats its real mistakes in the rooms that it knew, until they are as hard as new ones.
     """
 
-    def __init__(self, rooms: Iterable[Room]) -> None:
+    def __init__(self, rooms: Iterable[ScannedRoom]) -> None:
         guesses = defaultdict(list)
         for room in rooms:
             for name, top5 in zip(room.classes, room.paper_top5, strict=True):
@@ -39,7 +39,7 @@ class LabelNoise:
             for name, made in guesses.items()
         }
 
-    def guesses(self, room: Room, rng: np.random.Generator, amount: float = 1.0) -> Array:
+    def guesses(self, room: ScannedRoom, rng: np.random.Generator, amount: float = 1.0) -> Array:
         """Names, objects x GUESSES. `amount` scales the error rates."""
         guesses = room.paper_top5.copy()
         for row, (name, draw) in enumerate(zip(room.classes, rng.random(len(room)), strict=True)):

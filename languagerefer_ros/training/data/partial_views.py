@@ -25,7 +25,7 @@ from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import SceneObject
 from languagerefer_ros.scene.room_frame import MIN_SIZE, footprint
 from languagerefer_ros.simulation import point_camera
-from languagerefer_ros.training.data.rooms import Room, levelled, load_points
+from languagerefer_ros.training.data.rooms import ScannedRoom, levelled, load_points
 from languagerefer_ros.training.data.scenes import unlabelled
 from languagerefer_ros.training.data.shapes import Shape
 
@@ -43,7 +43,7 @@ OBSTACLE_STRIDE, CONTACT_STRIDE = 8, 3  # every so many points are enough for a 
 
 
 def partial_shapes(
-    data: Path, rooms: Mapping[str, Room], looks: int, rng: np.random.Generator
+    data: Path, rooms: Mapping[str, ScannedRoom], looks: int, rng: np.random.Generator
 ) -> list[Shape]:
     """From `looks` places in each room that has points."""
     return [
@@ -55,8 +55,8 @@ def partial_shapes(
 
 
 def partial_rooms(
-    data: Path, rooms: Mapping[str, Room], looks: int, rng: np.random.Generator
-) -> list[Room]:
+    data: Path, rooms: Mapping[str, ScannedRoom], looks: int, rng: np.random.Generator
+) -> list[ScannedRoom]:
     """Boxes around what was seen. An object without points borrows those of one of its class."""
     scanned = {scan: _levelled_points(data, scan, room) for scan, room in rooms.items()}
     donors = defaultdict(list)
@@ -77,8 +77,8 @@ def partial_rooms(
 
 
 def partial_scenes(
-    data: Path, rooms: Mapping[str, Room], looks: int, rng: np.random.Generator
-) -> Iterator[tuple[list[SceneObject], Room]]:
+    data: Path, rooms: Mapping[str, ScannedRoom], looks: int, rng: np.random.Generator
+) -> Iterator[tuple[list[SceneObject], ScannedRoom]]:
     """Unlabelled objects with their own points, and the truth about them."""
     for scan, room in rooms.items():
         for parts in filter(None, _looks(room, _levelled_points(data, scan, room), looks, rng)):
@@ -87,14 +87,14 @@ def partial_scenes(
             yield [replace(item, points=points) for item, points in rows], truth
 
 
-def _as_seen(room: Room, parts: Mapping[int, Array]) -> Room:
+def _as_seen(room: ScannedRoom, parts: Mapping[int, Array]) -> ScannedRoom:
     low = np.array([points.min(axis=0) for points in parts.values()])
     high = np.array([points.max(axis=0) for points in parts.values()])
     around = np.hstack([(low + high) / 2, np.maximum(high - low, MIN_SIZE)])
     return replace(room.take(np.array(list(parts))), boxes=around)
 
 
-def _levelled_points(data: Path, scan: str, room: Room) -> dict[int, Array]:
+def _levelled_points(data: Path, scan: str, room: ScannedRoom) -> dict[int, Array]:
     floor = np.array([0, 0, room.floor_z])
     return {row: xyz - floor for row, xyz in load_points(data, scan).items()}
 
@@ -109,7 +109,7 @@ def _stretched(cloud: Array, box: Array) -> Array:
 
 
 def _looks(
-    room: Room, clouds: Mapping[int, Array], looks: int, rng: np.random.Generator
+    room: ScannedRoom, clouds: Mapping[int, Array], looks: int, rng: np.random.Generator
 ) -> Iterator[dict[int, Array]]:
     """What is seen of each object from one free place: in a whole turn, or in a view or two."""
     if not clouds:

@@ -31,7 +31,7 @@ COLOUR_RANGE = (8, 247)
 
 
 @dataclass(frozen=True)
-class Room:
+class ScannedRoom:
     """One row for each object, in the order of ScanNet's ids."""
 
     boxes: Array  # centre and size
@@ -44,8 +44,8 @@ class Room:
     def __len__(self) -> int:
         return len(self.boxes)
 
-    def take(self, rows: Array) -> Room:
-        return Room(*(getattr(self, column.name)[rows] for column in fields(self)))
+    def take(self, rows: Array) -> ScannedRoom:
+        return ScannedRoom(*(getattr(self, column.name)[rows] for column in fields(self)))
 
     @property
     def floor_z(self) -> float:
@@ -58,11 +58,11 @@ def data_file(data: Path, name: str) -> Path:
     return data / name
 
 
-def load_rooms(data: Path, split: str) -> dict[str, Room]:
+def load_rooms(data: Path, split: str) -> dict[str, ScannedRoom]:
     table = pd.read_parquet(data_file(data, "scannet/objects.parquet"))
     table = table[table.split == split].sort_values(["scan_id", "object_id"])
     return {
-        str(scan): Room(
+        str(scan): ScannedRoom(
             boxes=rows[["x", "y", "z", "sx", "sy", "sz"]].to_numpy(np.float64),
             colors=rows[["r", "g", "b"]].to_numpy(np.float64),
             fronts=rows.front_yaw.to_numpy(np.float64),
@@ -88,12 +88,12 @@ def load_points(data: Path, scan: str) -> dict[int, Array]:
     return {int(index): xyz[ids == index] for index in np.unique(ids)}
 
 
-def mirrored(room: Room) -> Room:
+def mirrored(room: ScannedRoom) -> ScannedRoom:
     """Reflected in the x axis, which negates every angle."""
     return replace(room, boxes=room.boxes * [1, -1, 1, 1, 1, 1], fronts=-room.fronts)
 
 
-def rotated(room: Room, yaw: float) -> Room:
+def rotated(room: ScannedRoom, yaw: float) -> ScannedRoom:
     """Turned about the origin, with boxes grown to stay along the axes."""
     boxes = turned(room.boxes, yaw)
     cos, sin = abs(math.cos(yaw)), abs(math.sin(yaw))
@@ -101,7 +101,7 @@ def rotated(room: Room, yaw: float) -> Room:
     return replace(room, boxes=boxes, fronts=room.fronts + yaw)
 
 
-def jittered(room: Room, rng: np.random.Generator, amount: float) -> Room:
+def jittered(room: ScannedRoom, rng: np.random.Generator, amount: float) -> ScannedRoom:
     """Boxes and colours as another scan might give them, with the floor near zero."""
     noise = rng.standard_normal((len(room), 3, 3)) * amount
     centre_noise, size_noise, colour_noise = noise.transpose(1, 0, 2)  # each objects x 3
@@ -119,14 +119,14 @@ def relit(colors: Array, rng: np.random.Generator, amount: float) -> Array:
     return np.clip(colors * np.exp(amount * log_gain), *COLOUR_RANGE)
 
 
-def without_colors(room: Room) -> Room:
+def without_colors(room: ScannedRoom) -> ScannedRoom:
     return replace(room, colors=np.full_like(room.colors, np.nan))
 
 
-def without_fronts(room: Room) -> Room:
+def without_fronts(room: ScannedRoom) -> ScannedRoom:
     return replace(room, fronts=np.full_like(room.fronts, np.nan))
 
 
-def levelled(room: Room) -> Room:
+def levelled(room: ScannedRoom) -> ScannedRoom:
     """With the floor, as `floor_height` finds it, at zero."""
     return replace(room, boxes=room.boxes - [0, 0, room.floor_z, 0, 0, 0])

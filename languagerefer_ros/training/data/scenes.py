@@ -12,10 +12,12 @@ from languagerefer_ros.scene.boxes import (
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import Scene, SceneObject, Vector3
 from languagerefer_ros.training.data.label_noise import PAPER_WEIGHTS
-from languagerefer_ros.training.data.rooms import Room, load_points
+from languagerefer_ros.training.data.rooms import ScannedRoom, load_points
 
 
-def labelled_scene(room: Room, guesses: Array | None = None, *, fronts: bool = False) -> Scene:
+def labelled_scene(
+    room: ScannedRoom, guesses: Array | None = None, *, fronts: bool = False
+) -> Scene:
     """With true labels, or with five ranked `guesses` for each object."""
     return Scene(
         [
@@ -35,18 +37,18 @@ def labelled_scene(room: Room, guesses: Array | None = None, *, fronts: bool = F
     )
 
 
-def unlabelled_scene(data: Path, scan: str, room: Room) -> Scene:
+def unlabelled_scene(data: Path, scan: str, room: ScannedRoom) -> Scene:
     """Boxes and colours, with points for the objects that have them."""
     points = load_points(data, scan)
     return Scene([replace(item, points=points.get(int(item.id))) for item in unlabelled(room)])
 
 
-def unlabelled(room: Room) -> list[SceneObject]:
+def unlabelled(room: ScannedRoom) -> list[SceneObject]:
     boxes = enumerate(room.boxes)
     return [
         SceneObject(str(row), box[CENTRE], box[SIZE], color=_color(room, row)) for row, box in boxes
     ]
 
 
-def _color(room: Room, row: int) -> Vector3 | None:
+def _color(room: ScannedRoom, row: int) -> Vector3 | None:
     return None if np.isnan(room.colors[row, 0]) else tuple(room.colors[row])

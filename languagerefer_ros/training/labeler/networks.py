@@ -25,7 +25,7 @@ from languagerefer_ros.scene.objects import STRUCTURE_LABELS
 from languagerefer_ros.training.data import rooms as scans
 from languagerefer_ros.training.data.furniture import simulated_shapes
 from languagerefer_ros.training.data.partial_views import partial_rooms, partial_shapes
-from languagerefer_ros.training.data.rooms import Room
+from languagerefer_ros.training.data.rooms import ScannedRoom
 from languagerefer_ros.training.data.shapes import (
     ANY_HEADING_SHARE,
     Shape,
@@ -138,8 +138,8 @@ def train_context(run: Run, member: int = 0) -> None:
 def fit_context(
     name: str,
     network: ContextNetwork,
-    whole: list[Room],
-    partial: list[Room],
+    whole: list[ScannedRoom],
+    partial: list[ScannedRoom],
     run: Run,
     regularisation: Regularisation = CONTEXT_REGULARISATION[0],
 ) -> None:
@@ -147,7 +147,9 @@ def fit_context(
     dev = [scans.levelled(room) for room in scans.load_rooms(run.data, "dev").values()]
     number = {label: index for index, label in enumerate(network.classes)}
 
-    def predict(model: nn.Module, rooms: list[Room]) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    def predict(
+        model: nn.Module, rooms: list[ScannedRoom]
+    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         device = next(model.parameters()).device
         truth = stacked([np.array([number[n] for n in r.classes]) for r in rooms], -1).to(device)
         boxes, colors, fronts = (
@@ -172,7 +174,7 @@ def fit_context(
     fit(name, network, objective, report, run, rate=RATE, weight_decay=weight_decay)
 
 
-def _varied_room(room: Room, rng: np.random.Generator, jitter: float) -> Room:
+def _varied_room(room: ScannedRoom, rng: np.random.Generator, jitter: float) -> ScannedRoom:
     """Part of a room, as a robot that has not seen all of it would know it."""
     keep = rng.random(len(room)) < rng.uniform(*KEPT_RANGE)
     if rng.random() < NO_STRUCTURE_SHARE:

@@ -15,7 +15,7 @@ from languagerefer_ros.language.names import SYNONYMS
 from languagerefer_ros.language.stop_words import is_stop
 from languagerefer_ros.language.words import normalized
 from languagerefer_ros.training.data.rooms import data_file
-from languagerefer_ros.training.reader.examples import Example, tagged_description
+from languagerefer_ros.training.reader.examples import TaggedSentence, tagged_description
 
 Labels = Collection[Label]
 
@@ -93,15 +93,19 @@ def object_labels(data: Path) -> pd.Series:
     return objects.label[objects.split == "train"].value_counts()
 
 
-def people(data: Path, split: str) -> dict[str, list[Example]]:
+def people(data: Path, split: str) -> dict[str, list[TaggedSentence]]:
     """Each set's distinct sentences, in an order that is fixed and that follows no topic."""
     names = {*object_labels(data).index, *SYNONYMS}
 
-    def labelled(name: str, labels_of: Callable[..., Labels], *columns: str) -> list[Example]:
+    def labelled(
+        name: str, labels_of: Callable[..., Labels], *columns: str
+    ) -> list[TaggedSentence]:
         rows = table(data, name, split)[["text", *columns]].itertuples(index=False)
-        return [Example.untagged(row[0], labels) for row in rows if (labels := labels_of(*row))]
+        return [
+            TaggedSentence.untagged(row[0], labels) for row in rows if (labels := labels_of(*row))
+        ]
 
-    def statements(name: str) -> list[Example]:
+    def statements(name: str) -> list[TaggedSentence]:
         rows = table(data, name, split)
         # Look-up would tag the room as mere description, and teach the reader to pass it over.
         rows = rows[~rows.text.str.contains(_IN_A_ROOM)]
@@ -124,17 +128,17 @@ def people(data: Path, split: str) -> dict[str, list[Example]]:
     return {name: _shuffled(examples) for name, examples in sets.items()}
 
 
-def _shuffled(examples: list[Example]) -> list[Example]:
+def _shuffled(examples: list[TaggedSentence]) -> list[TaggedSentence]:
     distinct = {example.text: example for example in examples if example.text}
     return sorted(distinct.values(), key=lambda example: zlib.adler32(example.text.encode()) % 997)
 
 
-def _statement(text: str, noun: str, names: Collection[str]) -> Example:
+def _statement(text: str, noun: str, names: Collection[str]) -> TaggedSentence:
     words = tagged_description(text, noun, names)
     labels: set[Label] = {Act.STATEMENT}
     if not words and re.match(r"(the )?(\w+ )?one\b", text.lower()):  # "the one by the door"
         labels.add(ReplyKind.DESCRIPTION)
-    return Example(normalized(text), frozenset(labels), words)
+    return TaggedSentence(normalized(text), frozenset(labels), words)
 
 
 def _household_step(text: str) -> Labels:

@@ -12,13 +12,13 @@ LONGEST_NAME = 3  # words
 
 
 @dataclass(frozen=True)
-class Example:
+class TaggedSentence:
     text: str  # normalized
     labels: frozenset[Label]  # any one of them is right
     words: tuple[Word, ...] = ()  # none where the tags are not known
 
     @classmethod
-    def untagged(cls, text: str, labels: Collection[Label]) -> Example:
+    def untagged(cls, text: str, labels: Collection[Label]) -> TaggedSentence:
         return cls(normalized(text), frozenset(labels))
 
 

@@ -24,7 +24,7 @@ import yaml
 from languagerefer_ros.language.intent import LessonKind, Obstacle, QueryKind, ReplyKind
 from languagerefer_ros.language.labels import LABELS, MENTION_TAGS, Act, Label, Tag, Word
 from languagerefer_ros.language.words import normalized
-from languagerefer_ros.training.reader.examples import Example
+from languagerefer_ros.training.reader.examples import TaggedSentence
 from languagerefer_ros.training.reader.slips import mistyped
 
 HELD_OUT = "~"
@@ -97,7 +97,7 @@ class Generator:
             self._usual[name] = [w for w in wordings if not w.startswith(HELD_OUT)]
             self._held_out[name] = [w for w in wordings if w.startswith(HELD_OUT)]
 
-    def examples(self, count: int) -> list[Example]:
+    def examples(self, count: int) -> list[TaggedSentence]:
         weights = [WEIGHTS.get(label, WEIGHTS.get(type(label), 0)) for label in LABELS]
         examples = []
         for number in range(count):
@@ -107,7 +107,7 @@ class Generator:
             words = _roughened(_words(self._rule(str(label), _Piece(""), rng)), rng)
             text = normalized(" ".join(word.text for word in words))
             if len(text.split()) == len(words):
-                examples.append(Example(text, _labels(label, words), tuple(words)))
+                examples.append(TaggedSentence(text, _labels(label, words), tuple(words)))
         return examples
 
     def _rule(self, name: str, outer: _Piece, rng: Random) -> Iterator[_Piece]:

@@ -18,7 +18,7 @@ from languagerefer_ros.networks.layers import MASKED, stacked
 from languagerefer_ros.networks.weights import choose_device
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.training.loop import Run, fit
-from languagerefer_ros.training.reader.examples import Example
+from languagerefer_ros.training.reader.examples import TaggedSentence
 from languagerefer_ros.training.reader.features import cached_features
 from languagerefer_ros.training.reader.sets import example_sets
 
@@ -38,7 +38,7 @@ class _Encoded:
     flags: Array  # (tokens, FLAGS)
 
     @classmethod
-    def of(cls, example: Example, features: Array, encoder: TextEncoder) -> _Encoded:
+    def of(cls, example: TaggedSentence, features: Array, encoder: TextEncoder) -> _Encoded:
         tags, flags = np.full(len(features), UNTAGGED), np.zeros((len(features), FLAGS))
         if example.words:
             places = encoder.first_tokens(example.text)

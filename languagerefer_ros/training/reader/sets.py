@@ -10,7 +10,7 @@ import yaml
 from languagerefer_ros.language.labels import Tag
 from languagerefer_ros.language.names import SYNONYMS
 from languagerefer_ros.training.reader.corpora import object_labels, people
-from languagerefer_ros.training.reader.examples import Example
+from languagerefer_ros.training.reader.examples import TaggedSentence
 from languagerefer_ros.training.reader.generator import HELD_OUT, Generator
 from languagerefer_ros.training.reader.slips import mistyped
 
@@ -39,7 +39,7 @@ _NOUN = re.compile(r"\bthe ([a-z]{3,}) ?[.,]")  # it ends a clause
 _NOVEL_WORDS = Path(__file__).parents[1] / "reference/generator/words.yaml"
 
 
-def example_sets(data: Path, split: str) -> dict[str, list[Example]]:
+def example_sets(data: Path, split: str) -> dict[str, list[TaggedSentence]]:
     share = 1.0 if split == "train" else DEV_SHARE
     sets = people(data, split)
     generator = Generator(_rules_from_data(data, sets), split)
@@ -50,7 +50,7 @@ def example_sets(data: Path, split: str) -> dict[str, list[Example]]:
     }
 
 
-def _rules_from_data(data: Path, sets: dict[str, list[Example]]) -> dict[str, list[str]]:
+def _rules_from_data(data: Path, sets: dict[str, list[TaggedSentence]]) -> dict[str, list[str]]:
     counts = object_labels(data)
     labels = [label for label in counts.index[counts >= COMMON_LABEL] if _is_plain(label)]
     novel = yaml.safe_load(_NOVEL_WORDS.read_bytes())["novel"]
@@ -77,7 +77,7 @@ def _is_plain(text: str) -> bool:
     return text.isascii() and text.replace(" ", "").isalpha()
 
 
-def _fits_an_order(example: Example) -> bool:
+def _fits_an_order(example: TaggedSentence) -> bool:
     """Whether it is a noun phrase, roughly."""
     words = [word.text for word in example.words]
     has_verb = "is" in words and not {"that", "which"} & set(words)
@@ -88,6 +88,6 @@ def _fits_an_order(example: Example) -> bool:
     return words[0] == "the" and not has_verb
 
 
-def _wording(example: Example) -> str:
+def _wording(example: TaggedSentence) -> str:
     runs = groupby(example.words, lambda word: word.tag)
     return " ".join(f"[{tag.name} {' '.join(word.text for word in run)}]" for tag, run in runs)

@@ -9,7 +9,7 @@ from languagerefer_ros.scene.directions import QUARTER_TURN
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import UNKNOWN_LABEL
 from languagerefer_ros.training.data.references import Reference
-from languagerefer_ros.training.data.rooms import Room, without_fronts
+from languagerefer_ros.training.data.rooms import ScannedRoom, without_fronts
 from languagerefer_ros.training.reference.generator.kinds import KINDS
 from languagerefer_ros.training.reference.generator.sentences import random_pose
 from languagerefer_ros.training.reference.roles import NAMED, roles_of, without_class
@@ -43,7 +43,7 @@ def augmentation_of(reference: Reference) -> Augmentation:
 
 
 def with_absences(
-    reference: Reference, room: Room, rng: np.random.Generator
+    reference: Reference, room: ScannedRoom, rng: np.random.Generator
 ) -> tuple[Reference, Array]:
     """Sometimes remove the class, a landmark or the target, so that the answer is "none of these".
 
@@ -65,8 +65,8 @@ def with_absences(
 
 
 def with_lookalikes(
-    reference: Reference, room: Room, gone: Array, rng: np.random.Generator
-) -> Room:
+    reference: Reference, room: ScannedRoom, gone: Array, rng: np.random.Generator
+) -> ScannedRoom:
     """Copies of the removed objects under another name, so that a fitting size is not enough."""
     spoken_of = room.labels[[*reference.targets, *(reference.anchors or ())]]
     guesses = (name for name in room.paper_top5[gone[0]] if name != UNKNOWN_LABEL)
@@ -80,7 +80,7 @@ def with_lookalikes(
     return grown
 
 
-def with_agents(reference: Reference, room: Room, rng: np.random.Generator) -> Reference:
+def with_agents(reference: Reference, room: ScannedRoom, rng: np.random.Generator) -> Reference:
     """Sometimes add a robot or a speaker that the sentence does not need, or remove one it does."""
     robot, speaker = reference.robot, reference.speaker
     if not robot and rng.random() < augmentation_of(reference).robot_share:
@@ -96,8 +96,8 @@ def with_agents(reference: Reference, room: Room, rng: np.random.Generator) -> R
 
 
 def with_perceived_fronts(
-    reference: Reference, room: Room, noisy_labels: bool, rng: np.random.Generator
-) -> Room:
+    reference: Reference, room: ScannedRoom, noisy_labels: bool, rng: np.random.Generator
+) -> ScannedRoom:
     if rng.random() > (NEEDED_FRONTS_SHARE if reference.uses_fronts else FRONTS_SHARE):
         return without_fronts(room)
     fronts: Array = room.fronts + rng.normal(0, FRONT_NOISE, len(room))

@@ -20,7 +20,7 @@ from languagerefer_ros.training.data.label_noise import (
     probabilities,
 )
 from languagerefer_ros.training.data.references import Reference
-from languagerefer_ros.training.data.rooms import Room
+from languagerefer_ros.training.data.rooms import ScannedRoom
 from languagerefer_ros.training.labeler.out_of_fold import Guesses
 from languagerefer_ros.training.reference import augmentation
 from languagerefer_ros.training.reference.generator import lexicon
@@ -62,7 +62,7 @@ class Example:
 
 
 class Examples:
-    def __init__(self, rooms: Iterable[Room], noise: LabelNoise, guesses: Guesses) -> None:
+    def __init__(self, rooms: Iterable[ScannedRoom], noise: LabelNoise, guesses: Guesses) -> None:
         names = {
             name for room in rooms for name in (*room.labels, *room.classes, *room.paper_top5.flat)
         }
@@ -72,7 +72,9 @@ class Examples:
         self._number = {name: index for index, name in enumerate(self.vocabulary)}
         self._noise, self._guesses = noise, guesses
 
-    def plain(self, reference: Reference, room: Room, rng: np.random.Generator | None) -> Example:
+    def plain(
+        self, reference: Reference, room: ScannedRoom, rng: np.random.Generator | None
+    ) -> Example:
         """The whole room without fronts: with true labels, or noisy ones drawn from `rng`."""
         names, weights = _certain(reference.shown(room.labels))
         if rng:
@@ -83,7 +85,7 @@ class Examples:
         return self._example(reference, room, np.arange(len(room)), room.boxes, names, weights)
 
     def varied(
-        self, reference: Reference, room: Room, affinity: Array, rng: np.random.Generator
+        self, reference: Reference, room: ScannedRoom, affinity: Array, rng: np.random.Generator
     ) -> Example:
         """An augmented example. `affinity` is how well each of `vocabulary` matches a word."""
         given_reference, given_room = reference, room
@@ -121,7 +123,7 @@ class Examples:
         return self._example(reference, room, rows, seen, names, weights)
 
     def _labels(
-        self, reference: Reference, room: Room, rng: np.random.Generator
+        self, reference: Reference, room: ScannedRoom, rng: np.random.Generator
     ) -> tuple[Array, Array, bool]:
         """Names and their probabilities, each objects x TOP_LABELS, and whether they are noisy."""
         draw, noisy_share = rng.random(), augmentation.augmentation_of(reference).noisy_labels_share
@@ -150,7 +152,7 @@ class Examples:
     def _example(
         self,
         reference: Reference,
-        room: Room,
+        room: ScannedRoom,
         rows: Array,
         seen: Array,
         names: Array,
@@ -176,7 +178,7 @@ class Examples:
 
 
 def _as_detected(
-    reference: Reference, room: Room, roles: Array, present: Array, rng: np.random.Generator
+    reference: Reference, room: ScannedRoom, roles: Array, present: Array, rng: np.random.Generator
 ) -> tuple[Reference, Array]:
     """Sometimes leave out what a detector would: walls and floors, or all but COCO's classes."""
     if rng.random() < NO_STRUCTURE_SHARE:

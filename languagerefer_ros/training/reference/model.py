@@ -157,7 +157,7 @@ class TrainingSet:
 
 
 def _sentences(
-    run: Run, rooms: dict[str, scans.Room], rng: np.random.Generator
+    run: Run, rooms: dict[str, scans.ScannedRoom], rng: np.random.Generator
 ) -> dict[str, list[Reference]]:
     def nr3d(clear: bool) -> list[Reference]:
         return [_as_command(r, rng) for r in sets.load_nr3d(run.data, "train", clear)]

@@ -134,7 +134,7 @@ def train_paper(run: Run, recipe: Recipe) -> None:
     fit("paper", network, objective, report, run, rate=RATE, weight_decay=WEIGHT_DECAY, muon=False)
 
 
-def _facing(room: scans.Room, view: int) -> Array:
+def _facing(room: scans.ScannedRoom, view: int) -> Array:
     boxes = scans.rotated(scans.levelled(room), -view * QUARTER_TURN).boxes
     return boxes - [*footprint(boxes)[0], 0, 0, 0, 0]
 

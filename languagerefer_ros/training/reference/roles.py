@@ -9,13 +9,13 @@ from languagerefer_ros.language.names import SYNONYMS, covered, related, related
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, UNKNOWN_LABEL
 from languagerefer_ros.training.data.references import Reference
-from languagerefer_ros.training.data.rooms import Room
+from languagerefer_ros.training.data.rooms import ScannedRoom
 
 TARGET, NAMED, ANCHOR = range(3)  # NAMED is of the class asked for, and ANCHOR is a landmark
 ROLES = (TARGET, NAMED, ANCHOR)
 
 
-def roles_of(reference: Reference, room: Room) -> Array:
+def roles_of(reference: Reference, room: ScannedRoom) -> Array:
     """Objects x ROLES: whether each object has each role."""
     roles = np.zeros((len(room), len(ROLES)), bool)
     roles[list(reference.targets), TARGET] = not reference.absent
@@ -25,7 +25,7 @@ def roles_of(reference: Reference, room: Room) -> Array:
     return roles
 
 
-def with_named_anchors(reference: Reference, room: Room) -> Reference:
+def with_named_anchors(reference: Reference, room: ScannedRoom) -> Reference:
     """Where landmarks are not annotated, take the objects whose label the sentence contains."""
     if reference.anchors is not None:
         return reference
@@ -40,7 +40,7 @@ def with_named_anchors(reference: Reference, room: Room) -> Reference:
     return replace(reference, anchors=tuple(i for i, n in enumerate(room.labels) if n in named))
 
 
-def without_class(room: Room, row: int) -> Array:
+def without_class(room: ScannedRoom, row: int) -> Array:
     """Which objects stay when all that might go by this one's name are removed."""
     same = (room.classes == room.classes[row]) & (room.classes != UNKNOWN_LABEL)
     return ~(same | related_to(room.labels[row], room.labels))

@@ -19,7 +19,7 @@ from languagerefer_ros.rooms.kinds import KindModel, features
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, UNKNOWN_LABEL
 from languagerefer_ros.training.data.label_noise import LabelNoise
-from languagerefer_ros.training.data.rooms import Room, data_file, load_rooms
+from languagerefer_ros.training.data.rooms import ScannedRoom, data_file, load_rooms
 from languagerefer_ros.training.data.scenes import labelled_scene
 
 KINDS = {  # by ScanNet's name
@@ -66,7 +66,7 @@ def train_kinds(data: Path, output: Path, seed: int = 0) -> None:
     write_atomically(output / "rooms.safetensors", content)
 
 
-def _columns(rooms: list[Room]) -> dict[str, int]:
+def _columns(rooms: list[ScannedRoom]) -> dict[str, int]:
     """Walls and floors are left out: whether they are labelled depends on the segmenter."""
     held = Counter(name for room in rooms for name in set(map(usual_name, room.labels)))
     names = sorted(
@@ -79,7 +79,9 @@ def _columns(rooms: list[Room]) -> dict[str, int]:
     }
 
 
-def _variants(room: Room, counter: KindModel, noise: LabelNoise, rng: np.random.Generator) -> Array:
+def _variants(
+    room: ScannedRoom, counter: KindModel, noise: LabelNoise, rng: np.random.Generator
+) -> Array:
     """Counts of labels: VARIANTS x labels. Every other one is of what lies around one object."""
     true = counter.counts(labelled_scene(room).objects)
     guessed = counter.counts(labelled_scene(room, noise.guesses(room, rng)).objects)

@@ -8,7 +8,7 @@ import numpy as np
 from languagerefer_ros.scene.geometry import gaps
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, UNKNOWN_LABEL
 from languagerefer_ros.training.data.references import Reference
-from languagerefer_ros.training.data.rooms import Room
+from languagerefer_ros.training.data.rooms import ScannedRoom
 from languagerefer_ros.training.sampling import pick
 
 MARGIN = 0.45  # metres between the winner and the next, surface to surface
@@ -20,14 +20,14 @@ _RELATIONS = {  # by the sign that makes the target's distance the least
 }
 
 
-def proximity(rooms: Mapping[str, Room], count: int, seed: int) -> list[Reference]:
+def proximity(rooms: Mapping[str, ScannedRoom], count: int, seed: int) -> list[Reference]:
     """As in Sr3D, the rivals have exactly the target's label, and the landmark is unique."""
     rng = np.random.default_rng(seed)
     every = [made for scan, room in rooms.items() for made in _in_room(scan, room, rng)]
     return [every[index] for index in rng.permutation(len(every))[:count]]
 
 
-def _in_room(scan: str, room: Room, rng: np.random.Generator) -> Iterator[Reference]:
+def _in_room(scan: str, room: ScannedRoom, rng: np.random.Generator) -> Iterator[Reference]:
     counts = Counter(
         label for label in room.labels if label not in {*STRUCTURE_LABELS, UNKNOWN_LABEL}
     )

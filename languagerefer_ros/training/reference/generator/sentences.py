@@ -15,7 +15,7 @@ from languagerefer_ros.scene.objects import STRUCTURE_LABELS, UNKNOWN_LABEL, Pos
 from languagerefer_ros.scene.room_frame import footprint
 from languagerefer_ros.scene.situation import Situation, Verdict
 from languagerefer_ros.training.data.references import Reference
-from languagerefer_ros.training.data.rooms import Room
+from languagerefer_ros.training.data.rooms import ScannedRoom
 from languagerefer_ros.training.reference.generator import lexicon
 from languagerefer_ros.training.reference.generator.kinds import KINDS
 from languagerefer_ros.training.reference.generator.lexicon import phrase
@@ -44,7 +44,7 @@ class _Class(NamedTuple):
     rows: Array  # the room's objects that go by that name
 
 
-def generate(rooms: dict[str, Room], split: str, count: int, seed: int) -> list[Reference]:
+def generate(rooms: dict[str, ScannedRoom], split: str, count: int, seed: int) -> list[Reference]:
     """About `count` sentences, in the phrasings that belong to `split`."""
     writer = _Writer(rooms, split, np.random.default_rng(seed))
     if not writer.scans:
@@ -70,7 +70,7 @@ def random_pose(boxes: Array, rng: np.random.Generator) -> Pose2D:
 
 
 class _Writer:
-    def __init__(self, rooms: dict[str, Room], split: str, rng: np.random.Generator) -> None:
+    def __init__(self, rooms: dict[str, ScannedRoom], split: str, rng: np.random.Generator) -> None:
         self.rooms, self.split, self.rng = rooms, split, rng
         self.classes = {scan: _distinct_classes(room) for scan, room in rooms.items()}
         self.scans = [scan for scan, classes in self.classes.items() if len(classes) >= 3]
@@ -177,7 +177,7 @@ class _Writer:
         return replace(reference, text=text)
 
 
-def _distinct_classes(room: Room) -> list[_Class]:
+def _distinct_classes(room: ScannedRoom) -> list[_Class]:
     """Each name with the objects that it covers, unless it might also mean others."""
     names = sorted(set(room.labels) - STRUCTURE_LABELS - {UNKNOWN_LABEL, "doorframe"})
     classes = []

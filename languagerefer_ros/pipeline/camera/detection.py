@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from languagerefer_ros.messages.plain import Plain
 from languagerefer_ros.messages.segments import instances_message, labels_message
-from languagerefer_ros.pipeline.shots import Shot
+from languagerefer_ros.pipeline.camera.shots import Shot
 from languagerefer_ros.scene.objects import SceneObject
 from languagerefer_ros.vision.album import Album
 from languagerefer_ros.vision.detector import Detector

@@ -10,7 +10,7 @@ from languagerefer_ros.errors import InputError
 from languagerefer_ros.messages.basics import frame_name
 from languagerefer_ros.messages.images import read_intrinsics
 from languagerefer_ros.messages.transforms import TransformBuffer, TransformError
-from languagerefer_ros.pipeline.image_history import Subsampled
+from languagerefer_ros.pipeline.camera.image_history import Subsampled
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.rigid import difference
 from languagerefer_ros.vision.masks import back_projected

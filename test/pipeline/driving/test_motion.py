@@ -9,7 +9,7 @@ from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.navigation.drive import UNMAPPED, Drive, DriveStatus, Halt, Report
 from languagerefer_ros.navigation.search import Search
 from languagerefer_ros.parameters import NavigatorParameters
-from languagerefer_ros.pipeline.motion import Motion
+from languagerefer_ros.pipeline.driving.motion import Motion
 from languagerefer_ros.scene.rigid import planar
 
 TARGET = thing("chair", 2, 0)

@@ -26,10 +26,10 @@ from languagerefer_ros.navigation.drive import (
 )
 from languagerefer_ros.navigation.search import Search, Unreachable
 from languagerefer_ros.parameters import NavigatorParameters
-from languagerefer_ros.pipeline.command_order import CommandOrder
+from languagerefer_ros.pipeline.driving.command_order import CommandOrder
+from languagerefer_ros.pipeline.driving.recollection import Recollection
+from languagerefer_ros.pipeline.driving.stops import Stop
 from languagerefer_ros.pipeline.plausibility import refuse_tilted_base
-from languagerefer_ros.pipeline.recollection import Recollection
-from languagerefer_ros.pipeline.stops import Stop
 from languagerefer_ros.rooms.storeys import with_base_at
 from languagerefer_ros.scene.destinations import NearObject, NearPoint, Recall, Step
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject

@@ -8,9 +8,9 @@ from languagerefer_ros.messages.clouds import read_cloud
 from languagerefer_ros.messages.plain import to_ros
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import SegmentParameters
-from languagerefer_ros.pipeline import image_history
-from languagerefer_ros.pipeline.camera_frames import OPTICAL_IN_BODY
-from languagerefer_ros.pipeline.segmentation import Segmentation
+from languagerefer_ros.pipeline.camera import image_history
+from languagerefer_ros.pipeline.camera.camera_frames import OPTICAL_IN_BODY
+from languagerefer_ros.pipeline.camera.segmentation import Segmentation
 from languagerefer_ros.scene.rigid import planar
 
 SHAPE, INTRINSICS = (480, 640), np.array([500.0, 500.0, 319.5, 239.5])

@@ -16,8 +16,8 @@ from languagerefer_ros.messages.basics import frame_name, seconds
 from languagerefer_ros.messages.boxes import read_id, read_scores
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import SegmentParameters
-from languagerefer_ros.pipeline.camera_frames import Cameras, optical_frame
-from languagerefer_ros.pipeline.image_history import DURATION, ImageHistory, Subsampled
+from languagerefer_ros.pipeline.camera.camera_frames import Cameras, optical_frame
+from languagerefer_ros.pipeline.camera.image_history import DURATION, ImageHistory, Subsampled
 from languagerefer_ros.pipeline.plausibility import refuse_depth_units
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import SceneObject
@@ -30,7 +30,7 @@ INPUTS = ("depth", "camera_info", "depth_camera_info", "instances", "detections_
 KEPT = 60  # instance images, and messages of labels
 PARTNER_WAIT = 0.5  # seconds that an instance image waits for the rest of its frame
 
-Scores = dict[str, dict[str, float]]  # the labels' probabilities, by instance number
+ScoresByInstance = dict[str, dict[str, float]]  # the labels' probabilities, by instance number
 
 
 class Segmentation:
@@ -152,7 +152,7 @@ class Segmentation:
         """Only the very stamp will do: another frame's labels would go by other numbers."""
         return next((m for m in reversed(self._labels) if seconds(m.header.stamp) == stamp), None)
 
-    def _scores(self, stamp: float, masks: Array) -> Scores:
+    def _scores(self, stamp: float, masks: Array) -> ScoresByInstance:
         message = self._labels_at(stamp)
         if message is None:
             if self._labels and masks.any():
@@ -161,7 +161,7 @@ class Segmentation:
                     " and with exactly its stamp."
                 )
             return {}
-        scores, problems = Scores(), []
+        scores, problems = ScoresByInstance(), []
         for place, found in enumerate(message.detections, 1):
             number = read_id(found.id) or str(place)
             scores[number], noticed = read_scores(found.results, self._parameters.class_names)

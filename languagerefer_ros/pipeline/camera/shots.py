@@ -14,8 +14,8 @@ from languagerefer_ros.messages import images
 from languagerefer_ros.messages.basics import frame_name, seconds
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import DetectorParameters
-from languagerefer_ros.pipeline.camera_frames import Cameras, optical_frame
-from languagerefer_ros.pipeline.image_history import Subsampled
+from languagerefer_ros.pipeline.camera.camera_frames import Cameras, optical_frame
+from languagerefer_ros.pipeline.camera.image_history import Subsampled
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.vision.album import DepthView
 from languagerefer_ros.vision.view_choice import ViewChooser

@@ -1,0 +1,1 @@
+"""The stages from a camera's pictures to a segmented cloud."""

@@ -1,0 +1,1 @@
+"""The stage from a grounding to drives and stops."""
