@@ -36,7 +36,8 @@ from languagerefer_ros.dialogue.wording import (
 from languagerefer_ros.grounding.answer import Status
 from languagerefer_ros.language.intent import Mention, Party, Query, QueryKind
 from languagerefer_ros.language.mentions import without_article
-from languagerefer_ros.language.names import covers, plural
+from languagerefer_ros.language.names import covers, plural, related
+from languagerefer_ros.language.spelling import respelled
 from languagerefer_ros.rooms.floor_plan import FloorPlan
 from languagerefer_ros.rooms.walls import is_furniture
 from languagerefer_ros.scene.colours import colour_name
@@ -168,9 +169,14 @@ class _Question:
             where = f" in {with_article(thing.room)}" if thing.room else ""
             what = "such thing" if self.query.kind is QueryKind.WHICH else said
             raise _UnknownError(f"I have not seen any {what}{where}", answer.unseen)
-        if answer.target:
-            return [answer.target]
-        return [c.object for c in answer.candidates if c.probability >= answer.confidence * LIKELY]
+        least = answer.confidence * (1.0 if answer.target else LIKELY)
+        likely = [c.object for c in answer.candidates if c.probability >= least]
+        # The model may take an unknown word for the likeliest thing, but a canoe is no bag.
+        noun = respelled(thing, {item.name for item in likely})[0].noun
+        named = [item for item in likely if not noun or any(related(noun, n) for n in item.names)]
+        if not named:
+            raise _UnknownError(f"I have not seen any {noun}", (noun,))
+        return named
 
     def _one(self, thing: Mention) -> SceneObject:
         things = self._things(thing)

@@ -152,6 +152,7 @@ def test_a_name_typed_as_a_label_works(grounder, name):
     ("text", "words"),
     [
         ("where is my laptop?", "on the desk in the bedroom"),
+        ("where is the canoe?", "not seen any canoe"),
         ("where is the piano?", "upstairs"),
         ("what is on the desk?", "one laptop"),
         ("what colour is the armchair?", "red"),
