@@ -60,7 +60,7 @@ setup(
         "matplotlib>=3.7",
         "mcap>=1.2",
         "numpy>=1.24",
-        "pillow>=9",
+        "pillow>=10",
         "pyyaml>=5.4",
         "rapidfuzz>=3",
         "rosbags>=0.11",
