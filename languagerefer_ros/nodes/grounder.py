@@ -123,7 +123,7 @@ class GrounderNode(StageNode[GrounderParameters]):
             self._lessons.publish(lesson_message(lesson))
 
     def _teach_again(self) -> None:
-        if not self._worker.pending:
+        if self._grounder:
             self._worker.submit(partial(self._stage.pending_lessons, self.seconds()), self._teach)
 
     def _job(

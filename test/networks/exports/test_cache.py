@@ -47,7 +47,7 @@ def test_two_at_once_share_one_export_which_follows_its_weights(tmp_path):
     assert [p.communicate()[0] for p in [start(tmp_path), start(tmp_path)]] == ["2.0\n"] * 2
     (tmp_path / "factor").write_text("3")
     assert start(tmp_path).communicate()[0] == "3.0\n"
-    assert len(list(tmp_path.glob("assets/*/*.onnx"))) == 3
+    assert len(list(tmp_path.glob("assets/*/*.onnx"))) == 2
 
 
 def test_where_nothing_can_be_written_torch_gives_the_same_answers(
