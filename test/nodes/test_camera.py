@@ -5,6 +5,7 @@ import math
 import pytest
 from live import ALL, System
 from photographs import DISTANCE, photograph_frames
+from rclpy.duration import Duration
 from sensor_msgs.msg import Image
 from std_msgs.msg import String
 
@@ -25,7 +26,10 @@ def send(system, frame):
     system.send("tf", mount_message("camera_optical", frame.pose, in_map), listeners=4)
     system.send("camera_info", info_message(frame.intrinsics, depth.shape, header), listeners=2)
     system.send("depth", image_message(depth, "16UC1", header), listeners=2)
-    system.pause(0.3)  # DDS takes seconds to make up for what a burst of large messages loses
+    # DDS takes seconds to make up for a lost message, and each of these is sent only once.
+    for topic in ("tf", "camera_info", "depth"):
+        assert system.outlet(topic, None).wait_for_all_acked(Duration(seconds=30))
+    system.pause(0.3)
     system.send("color", image_message(frame.color(), "rgb8", header), listeners=2)
 
 

@@ -5,6 +5,7 @@ import signal
 
 import pytest
 from builders import header
+from diagnostic_msgs.msg import DiagnosticArray
 from filelock import FileLock
 from live import ALL, System
 from rclpy.duration import Duration
@@ -40,7 +41,16 @@ def finish_loading(grounder, monkeypatch, tmp_path):
 
 def test_a_command_while_models_load_is_answered_on_simulated_time(room, finish_loading):
     with System().start(*ALL, use_sim_time="true", device="cpu") as system:
-        system.send("/clock", Clock(clock=header(42).stamp), listeners=3)
+        clock = system.outlet("/clock", Clock, listeners=3)
+        system.create_timer(0.1, lambda: clock.publish(Clock(clock=header(42).stamp)))
+        stamped = set()  # the nodes that have had the clock
+        system.create_subscription(
+            DiagnosticArray,
+            "/diagnostics",
+            lambda m: stamped.update(s.name for s in m.status if m.header.stamp.sec == 42),
+            10,
+        )
+        system.wait_for(lambda: len(stamped) == len(ALL), "every node to have the clock")
         system.send("tf_static", transform_message("base_link", room.robot, header()), LATCHED, 3)
         system.send("segmented_cloud", cloud_message(room.objects, header(42)))
         system.send("command", String(data="go to the bed"), listeners=2)
