@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from rclpy.exceptions import InvalidHandle
 from rclpy.node import Node
 from rclpy.task import Future
 
@@ -53,7 +54,10 @@ class Worker:
                 self._done.put((then, job()))
             except Exception as error:
                 self._done.put((_raise, error))
-            self._wake.trigger()
+            try:
+                self._wake.trigger()
+            except InvalidHandle:  # the node has ended during the job
+                return
 
     def _deliver(self) -> None:
         while not self._done.empty():
