@@ -141,7 +141,16 @@ def _evaluate(command: Command) -> None:
         "set",
         nargs="?",
         default="nr3d",
-        choices=("nr3d", "sr3d", "generated", "labeler", "dialogue"),
+        choices=(
+            "nr3d",
+            "sr3d",
+            "scanrefer",
+            "sg3d",
+            "generated",
+            "modified",
+            "labeler",
+            "dialogue",
+        ),
     )
     add("--data", type=Path, default=DATA, help="default: %(default)s")
     add("--split", default="test", choices=("train", "dev", "test"))
@@ -149,8 +158,9 @@ def _evaluate(command: Command) -> None:
     add(
         "--objects",
         default="all",
-        choices=("all", "furniture", "coco"),
-        help="furniture lacks walls, floor and ceiling; coco has COCO's classes and names alone",
+        choices=("all", "furniture", "coco", "detected"),
+        help="furniture lacks walls, floor and ceiling; coco has COCO's classes and names alone;"
+        " detected are Mask3D's boxes on `test`, and simulated ones elsewhere",
     )
     add("--without", choices=("class", "landmark"), help="remove it, so nothing fits")
     add("--fronts", action="store_true", help="give fronts: annotated, or ours with ours")
@@ -182,7 +192,16 @@ def _train(command: Command) -> None:
         "--sentences",
         nargs="+",
         default=(),
-        choices=("nr3d", "unclear", "generated", "sr3d", "proximity", "scanrefer"),
+        choices=(
+            "nr3d",
+            "unclear",
+            "generated",
+            "modified",
+            "sr3d",
+            "proximity",
+            "scanrefer",
+            "sg3d",
+        ),
         help="the sets to learn from; default: all that there are, or nr3d for `paper`",
     )
     add("--furniture", type=Path, metavar="FOLDER", help="add simulated scans of its .sh3f models")

@@ -7,7 +7,8 @@ from functools import partial
 
 from languagerefer_ros.cli.sources import load_grounder
 from languagerefer_ros.labeling.labeler import Labeler
-from languagerefer_ros.training.evaluation import Trial, evaluate_grounder, evaluate_labeler
+from languagerefer_ros.training.evaluation import Trial, evaluate_grounder
+from languagerefer_ros.training.labeler.evaluation import evaluate_labeler
 
 
 def run(args: Namespace) -> None:

@@ -10,16 +10,16 @@ import numpy as np
 from scipy.special import softmax
 
 from languagerefer_ros.grounding.answer import Viewpoint
+from languagerefer_ros.grounding.calibration import Calibration
 from languagerefer_ros.grounding.rooms import RoomInput
 from languagerefer_ros.scene.directions import ALL_VIEWS, QUARTER_TURN
 from languagerefer_ros.scene.geometry import Array, wrap
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 
-# A heading is a von Mises prior on the view, with these concentrations. Words such as "facing the
-# door" outweigh it.
-SPEAKER_CONCENTRATION, ROBOT_CONCENTRATION = 1.5, 0.7
-NO_LANDMARK_CONCENTRATION = 1.0  # is added to the speaker's where the sentence names no landmark
-NO_LANDMARK_DISCOUNT = 0.9  # the share of the model's own view weights that is then dropped
+# A heading is a von Mises prior on the view. Where the sentence names a landmark, as in "facing
+# the door", the speaker's and the robot's keep only these shares of their concentration.
+SPEAKER_SHARE, ROBOT_SHARE = 0.6, 0.28
+NO_LANDMARK_DISCOUNT = 0.9  # the share of the model's own view weights that is otherwise dropped
 HEADING_LENGTH = (
     0.5  # metres; for things nearer than this, the robot's heading is its line of sight
 )
@@ -29,7 +29,6 @@ ODDS_POWER = 2  # sharpens the contest between rooms
 OWN_ROOM_POWER = 3  # the higher, the nearer the own room must come to the surest to win
 # The weight of a small scene read as one room, against the same scene read room by room.
 WHOLE_SHARE_IN_A_ROOM, WHOLE_SHARE_OTHERWISE = 0.15, 0.7
-TEMPERATURE = 1.25  # fitted on `dev`, so that a confidence is the chance of being right
 
 
 @dataclass(frozen=True)
@@ -50,6 +49,7 @@ class RoomBelief:
         view_weights: Array,
         roles: Array,
         command: float,
+        calibration: Calibration,
     ) -> RoomBelief:
         """`logits` is views x objects, and `view_weights` the model's log weight of each view.
 
@@ -59,18 +59,21 @@ class RoomBelief:
         named, landmark = roles.T
         # Without a landmark the model only guesses the view, so a known heading takes over.
         no_landmark = 1 - landmark.max() if scene.speaker or scene.robot else 0.0
-        view_weights = view_weights * (1 - NO_LANDMARK_DISCOUNT * no_landmark)
+        view_weights = view_weights / calibration.view_temperature
+        view_weights *= 1 - NO_LANDMARK_DISCOUNT * no_landmark
+        concentration = calibration.heading_concentration
         if scene.speaker:
-            concentration = SPEAKER_CONCENTRATION + NO_LANDMARK_CONCENTRATION * no_landmark
-            view_weights += concentration * np.cos(yaws - scene.speaker.yaw)
+            share = no_landmark + SPEAKER_SHARE * (1 - no_landmark)
+            view_weights += concentration * share * np.cos(yaws - scene.speaker.yaw)
         elif scene.robot:
             things = [scene.objects[row] for row in room.rows[named > LIKELY]]
             sight = _line_of_sight(scene.robot, things)
-            concentration = SPEAKER_CONCENTRATION + NO_LANDMARK_CONCENTRATION
-            view_weights += ROBOT_CONCENTRATION * (1 - no_landmark) * np.cos(yaws - scene.robot.yaw)
+            share = ROBOT_SHARE * (1 - no_landmark)
+            view_weights += concentration * share * np.cos(yaws - scene.robot.yaw)
             view_weights += concentration * no_landmark * np.cos(yaws - sight)
         views = softmax(view_weights)
-        with_none = np.pad(logits / TEMPERATURE, ((0, 0), (0, 1)))  # "none of these" scores zero
+        # "None of these" scores zero.
+        with_none = np.pad(logits / calibration.temperature, ((0, 0), (0, 1)))
         choices = softmax(with_none, axis=1)[:, :-1]  # views x objects
         viewpoint = Viewpoint(tuple(wrap(yaw) for yaw in yaws), tuple(views.tolist()))
         objects = views @ choices

@@ -14,6 +14,7 @@ from languagerefer_ros.networks.layers import padded
 from languagerefer_ros.scene.geometry import Array
 
 TOP_LABELS = 5
+CERTAIN = 0.999  # the probability of a label that was given and not guessed
 OBJECT, ROBOT, SPEAKER = range(3)
 PADDING = -1  # the kind of a row that only fills a batch
 # The boxes that stand for agents, in metres: the centre's height, then the size.
@@ -31,6 +32,11 @@ class Layout:
     weights: Array  # their probabilities
     kinds: Array  # OBJECT, ROBOT or SPEAKER
     room_size: Array  # along x and y
+
+    def take(self, rows: Array) -> Layout:
+        columns = self.boxes, self.colors, self.fronts, self.labels, self.weights, self.kinds
+        boxes, colors, fronts, labels, weights, kinds = (column[rows] for column in columns)
+        return Layout(boxes, colors, fronts, labels, weights, kinds, self.room_size)
 
     def with_agent(self, kind: int, x: float, y: float, yaw: float) -> Layout:
         return Layout(

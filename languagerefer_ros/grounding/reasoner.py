@@ -9,6 +9,7 @@ from scipy.special import expit
 
 from languagerefer_ros.grounding import graphs
 from languagerefer_ros.grounding.belief import Belief, RoomBelief, across_rooms, with_whole
+from languagerefer_ros.grounding.calibration import Calibration
 from languagerefer_ros.grounding.inputs import Layout, collate
 from languagerefer_ros.grounding.rooms import Building, RoomInput
 from languagerefer_ros.grounding.sentences import Sentence, SentenceEncoder
@@ -21,6 +22,7 @@ SURELY_HERE = 0.97  # that the robot's own room holds it, past which no other co
 class Reasoner:
     def __init__(self, encoder: SentenceEncoder, weights: str = "") -> None:
         self._encoder, self._score = encoder, graphs.scorer(weights, encoder.text.device)
+        self._calibration = Calibration.load(weights)
         self._building: Building | None = None  # the last scene's; it changes no answer
 
     @property
@@ -83,5 +85,6 @@ class Reasoner:
                     views[turns],
                     expit(roles[k, :count]),
                     float(expit(command[k])),
+                    self._calibration,
                 )
         return [beliefs[index] for index in range(len(layouts))]

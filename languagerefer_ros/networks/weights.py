@@ -1,14 +1,14 @@
 """Where weights live, how they are stored, and the device that they run on."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
+from safetensors.torch import load_file, save
 from torch import nn
 
 from languagerefer_ros.errors import ModelError
@@ -41,11 +41,14 @@ def explaining_memory_errors() -> Iterator[None]:
         raise ModelError("The GPU is out of memory. Free some, or use device cpu.") from error
 
 
-def save_network(network: nn.Module, path: Path) -> None:
-    """Store half-precision weights, with the network's `config`: its constructor's arguments."""
+def save_network(network: nn.Module, path: Path, further: Mapping[str, str] | None = None) -> None:
+    """Store half-precision weights, with the network's `config`: its constructor's arguments.
+
+    `further` goes into the metadata too.
+    """
     tensors = {name: value.half().contiguous() for name, value in network.state_dict().items()}
     metadata = {"format_version": FORMAT_VERSION, "config": json.dumps(network.config)}
-    write_atomically(path, save(tensors, metadata))
+    write_atomically(path, save(tensors, {**metadata, **(further or {})}))
 
 
 def weights_file(name: str, folder: str | Path | None = None) -> Path:
@@ -56,15 +59,20 @@ def weights_file(name: str, folder: str | Path | None = None) -> Path:
     return path if path.exists() else SHIPPED / path.name
 
 
+def read_metadata(path: Path) -> dict[str, str]:
+    opened: Any = safe_open(path, "pt")
+    return dict(opened.metadata() or {})
+
+
 def load_network(kind: type[Network], name: str, folder: str | Path | None = None) -> Network:
     path = weights_file(name, folder)
     try:
-        opened: Any = safe_open(path, "pt")
-        version = (opened.metadata() or {}).get("format_version")
+        metadata = read_metadata(path)
+        version = metadata.get("format_version")
         if version != FORMAT_VERSION:
             raise ValueError(f"its format version is {version}, not {FORMAT_VERSION}")
-        network = kind(**json.loads(opened.metadata()["config"]))
-        network.load_state_dict({key: opened.get_tensor(key) for key in opened.keys()})  # noqa: SIM118
+        network = kind(**json.loads(metadata["config"]))
+        network.load_state_dict(load_file(path))
     except (OSError, SafetensorError, ValueError, TypeError, RuntimeError) as error:
         raise ModelError(f"Cannot load the weights {path}: {error}") from error
     return network.eval()

@@ -28,6 +28,14 @@ def judge_colour(word: str, rgb: Array) -> tuple[bool, bool]:
         hue_error = _degrees_apart(hue * 360, _BROWN_HUE)
         fits = hue_error < 10 and saturation > 0.4 and 0.25 < value < 0.65
         fails = hue_error > 45 or saturation < 0.12
+    elif word == "pink":
+        hue_error = _degrees_apart(hue * 360, _PINK_HUE)
+        fits = hue_error < 30 and 0.2 < saturation < 0.6 and value > 0.55
+        fails = hue_error > 65 or saturation < 0.1 or value < 0.25
+    elif word == "orange":
+        hue_error = _degrees_apart(hue * 360, _BROWN_HUE)
+        fits = hue_error < 10 and saturation > 0.65 and value > 0.6
+        fails = hue_error > 30 or saturation < 0.33
     elif word in ("red", "yellow"):  # scans are tinted warm, so these need more saturation
         hue_error = _degrees_apart(hue * 360, HUES[word])
         fits = hue_error < 11 and saturation > 0.5 and value > 0.2

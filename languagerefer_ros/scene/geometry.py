@@ -60,6 +60,14 @@ def gaps(boxes: Array, others: Array) -> Array:
     return apart - (boxes[:, None, SIZE] + others[None, :, SIZE]) / 2
 
 
+def box_ious(boxes: Array, others: Array) -> Array:
+    """Intersection over union of N and M axis-aligned boxes (centre, size): N x M."""
+    smaller = np.minimum(boxes[:, None, SIZE], others[None, :, SIZE])
+    shared = (-gaps(boxes, others)).clip(0, smaller).prod(axis=-1)
+    union = boxes[:, SIZE].prod(axis=1)[:, None] + others[:, SIZE].prod(axis=1) - shared
+    return np.asarray(shared / np.maximum(union, np.finfo(float).tiny))
+
+
 def evenly(points: Array, count: int) -> Array:
     """At most `count` rows, spread over all of them."""
     if len(points) <= count:

@@ -1,37 +1,44 @@
-"""Accuracy, measured through `Grounder.ground` and `Labeler.label` as users call them."""
+"""Accuracy, measured through `Grounder.ground` as users call it."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 from tqdm import tqdm
 
 from languagerefer_ros.errors import InputError
-from languagerefer_ros.grounding.answer import Answer, Status
+from languagerefer_ros.grounding.answer import Status
 from languagerefer_ros.grounding.grounder import Grounder
 from languagerefer_ros.labeling.labeler import Labeler
 from languagerefer_ros.scene.directions import ALL_VIEWS, QUARTER_TURN
-from languagerefer_ros.scene.geometry import Array, turned, wrap
+from languagerefer_ros.scene.geometry import Array, turned
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, Pose2D, Scene, SceneObject
 from languagerefer_ros.scene.room_frame import footprint
 from languagerefer_ros.training.data import references as sets
+from languagerefer_ros.training.data.detections import detected_scenes, matches
 from languagerefer_ros.training.data.label_noise import DEV_AMOUNT, LabelNoise
 from languagerefer_ros.training.data.references import Reference
 from languagerefer_ros.training.data.rooms import ScannedRoom, load_points, load_rooms
 from languagerefer_ros.training.data.scenes import labelled_scene, unlabelled_scene
+from languagerefer_ros.training.figures import Figures, acted_on, grounding_figures, share
 from languagerefer_ros.training.reference.generator.lexicon import COCO
+from languagerefer_ros.training.reference.generator.modifiers import modified
 from languagerefer_ros.training.reference.generator.sentences import generate
 from languagerefer_ros.training.reference.roles import with_named_anchors, without_class
 from languagerefer_ros.training.simulated_user import converse, shares
 
-Figures = dict[str, tuple[float, int]]  # a percentage, and the number of cases behind it
 GENERATED = 3000
-CALIBRATION_BINS = 10
-RIGHT_WITHIN = math.radians(45)  # for a view or a front
+PUBLIC_SETS = {
+    "nr3d": sets.load_nr3d,
+    "dialogue": sets.load_nr3d,
+    "sr3d": sets.load_sr3d,
+    "scanrefer": sets.load_scanrefer,
+    "sg3d": sets.load_sg3d,
+}
 
 
 @dataclass(frozen=True)
@@ -48,7 +55,8 @@ class Trial:
     every: int = 1  # take one sentence in so many
     viewpoints: bool = False  # give each sentence's annotated one, as the speaker's heading
     without: str | None = None  # take the target's "class", or a "landmark", out of each room
-    objects: str = "all"  # or as a detector gives them: "furniture" lacks walls, "coco" all others
+    # "furniture" lacks walls, "coco" has COCO's classes alone, and "detected" a detector's boxes.
+    objects: str = "all"
 
 
 def evaluate_grounder(
@@ -56,23 +64,28 @@ def evaluate_grounder(
 ) -> Figures:
     rooms = load_rooms(trial.data, trial.split)
     references = references_of(trial, rooms)
-    if not references:
-        raise InputError(f"{trial.data} holds no such sentences in its {trial.split} split")
+    if trial.objects == "detected":
+        return _among_detections(trial, grounder, rooms, references)
     scene_of = _scene_maker(trial, rooms, load_labeler)
+
+    @lru_cache(1)
+    def true_objects(scan: str) -> Sequence[SceneObject]:
+        return moved(labelled_scene(rooms[scan]), trial).objects
+
     answers, endings = [], []
-    detected: list[SceneObject] = []
-    detected_for = None  # sentences come sorted by scan, so a scene is made once for many
+    known: list[SceneObject] = []
+    known_for = None  # sentences come sorted by scan, so a scene is made once for many
     rng = np.random.default_rng(0)
     for reference in tqdm(references, "grounding", disable=None):
-        if detected_for != (reference.scan, reference.renamed):
-            detected_for = (reference.scan, reference.renamed)
-            detected = _detected(scene_of(reference).objects, rooms[reference.scan], trial)
+        if known_for != (reference.scan, reference.renamed):
+            known_for = (reference.scan, reference.renamed)
+            known = _known(scene_of(reference).objects, rooms[reference.scan], trial)
         poses = reference.robot, reference.speaker
         if trial.viewpoints and 0 < len(reference.views) < len(ALL_VIEWS):
             x, y = footprint(rooms[reference.scan].boxes)[0]
             poses = reference.robot, Pose2D(x, y, reference.views[0] * QUARTER_TURN)
         robot, speaker = (_moved_pose(pose, trial) for pose in poses)
-        objects = detected
+        objects = known
         if trial.without:
             rows = reference.anchors if trial.without == "landmark" else reference.targets
             assert rows
@@ -81,18 +94,44 @@ def evaluate_grounder(
         scene = Scene(objects, robot, speaker)
         if trial.sentences == "dialogue":
             (row,) = reference.targets
-            name = rooms[reference.scan].labels[row]
-            endings.append(converse(grounder, scene, reference.text, str(row), name, rng))
+            truth = replace(scene, objects=true_objects(reference.scan))
+            endings.append(converse(grounder, scene, reference.text, truth, str(row), rng))
         else:
             answers.append(grounder.ground(scene, reference.text))
     if endings:
         return shares(endings)
     if trial.without:
-        return {"grounded": _share([answer.status is Status.GROUNDED for answer in answers])}
-    return _figures(references, answers, trial.turn)
+        return {"grounded": share([answer.status is Status.GROUNDED for answer in answers])}
+    if trial.sentences == "modified":
+        return acted_on(references, answers)
+    right = [
+        bool(answer.candidates) and int(answer.candidates[0].object.id) in reference.targets
+        for reference, answer in zip(references, answers, strict=True)
+    ]
+    return grounding_figures(references, answers, np.array(right), trial.turn)
 
 
-def _detected(objects: Sequence[SceneObject], room: ScannedRoom, trial: Trial) -> list[SceneObject]:
+def _among_detections(
+    trial: Trial, grounder: Grounder, rooms: dict[str, ScannedRoom], references: list[Reference]
+) -> Figures:
+    """The boxes are the detector's own, so an answer is right if it overlaps the true one."""
+    plain = Trial(trial.data, trial.split, trial.sentences, every=trial.every, objects="detected")
+    if trial != plain or trial.sentences in ("dialogue", "generated", "modified"):
+        raise InputError("--objects detected takes a public set, with --split and --every alone")
+    scenes = detected_scenes(trial.data, trial.split, rooms)
+    references = [reference for reference in references if reference.scan in scenes]
+    answers, right = [], []
+    for reference in tqdm(references, "grounding", disable=None):
+        answer = grounder.ground(scenes[reference.scan], reference.text)
+        targets = rooms[reference.scan].boxes[list(reference.targets)]
+        answers.append(answer)
+        right.append(
+            bool(answer.candidates) and matches(answer.candidates[0].object, targets).any()
+        )
+    return grounding_figures(references, answers, np.array(right), turn=0.0)
+
+
+def _known(objects: Sequence[SceneObject], room: ScannedRoom, trial: Trial) -> list[SceneObject]:
     if trial.objects == "coco":
         named = zip(objects, (COCO.get(label) for label in room.labels), strict=True)
         return [replace(item, label=name, label_scores=None) for item, name in named if name]
@@ -103,9 +142,10 @@ def _detected(objects: Sequence[SceneObject], room: ScannedRoom, trial: Trial) -
 def references_of(trial: Trial, rooms: dict[str, ScannedRoom]) -> list[Reference]:
     if trial.sentences == "generated":
         references = generate(rooms, trial.split, GENERATED // trial.every, seed=0)
+    elif trial.sentences == "modified":
+        references = modified(rooms, trial.split, GENERATED // trial.every, seed=0)
     else:
-        load = sets.load_sr3d if trial.sentences == "sr3d" else sets.load_nr3d
-        references = load(trial.data, trial.split)[:: trial.every]
+        references = PUBLIC_SETS[trial.sentences](trial.data, trial.split)[:: trial.every]
     if trial.without:
         references = [with_named_anchors(r, rooms[r.scan]) for r in references if r.targets]
         references = [r for r in references if r.anchors or trial.without == "class"]
@@ -116,6 +156,8 @@ def references_of(trial: Trial, rooms: dict[str, ScannedRoom]) -> list[Reference
     if trial.labels == "ours":
         scanned = {scan: set(load_points(trial.data, scan)) for scan in rooms}
         references = [r for r in references if r.targets and r.targets[0] in scanned[r.scan]]
+    if not references:
+        raise InputError(f"{trial.data} holds no such sentences in its {trial.split} split")
     return sorted(references, key=lambda reference: (reference.scan, bool(reference.renamed)))
 
 
@@ -163,82 +205,3 @@ def _moved_pose(pose: Pose2D | None, trial: Trial) -> Pose2D | None:
         return None
     x, y = turned(np.array([pose.x, pose.y]), trial.turn) + trial.shift[:2]
     return Pose2D(x, y, pose.yaw + trial.turn)
-
-
-def _share(hits: Sequence[bool] | Array) -> tuple[float, int]:
-    return (100 * float(np.mean(hits)) if len(hits) else math.nan), len(hits)
-
-
-def _figures(references: Sequence[Reference], answers: Sequence[Answer], turn: float) -> Figures:
-    cases = list(zip(references, answers, strict=True))
-    grounded = np.array([answer.status is Status.GROUNDED for answer in answers])
-    has_target = np.array([bool(reference.targets) for reference in references])
-    right = np.array(
-        [bool(a.candidates) and int(a.candidates[0].object.id) in r.targets for r, a in cases]
-    )
-    kinds = np.array([reference.kind for reference in references])
-    if len(set(kinds)) > 1:
-        subsets = {kind: kinds == kind for kind in sorted(set(kinds[has_target]))}
-    else:
-        easy = np.array([reference.rivals <= 1 for reference in references])
-        by_view = np.array([reference.view_dependent for reference in references])
-        subsets = {
-            "easy": easy,
-            "hard": ~easy,
-            "view-dependent": by_view,
-            "view-independent": ~by_view,
-        }
-    facing = [
-        abs(wrap(answer.viewpoint.yaw - turn - reference.views[0] * QUARTER_TURN)) < RIGHT_WITHIN
-        for reference, answer in cases
-        if len(reference.views) == 1
-    ]
-    single = np.array([len(reference.targets) == 1 for reference in references])
-    confidence = np.array([answer.confidence for answer in answers])
-    figures = {
-        "overall": _share(right[has_target]),
-        **{name: _share(right[subset]) for name, subset in subsets.items()},
-        "viewpoint": _share(facing),
-        "grounded": _share(grounded[single]),
-        "right when grounded": _share(right[grounded]),
-        "calibration error": _calibration_error(confidence[single], right[single]),
-        "grounded, though several fit": _share(grounded[has_target & ~single]),
-        "grounded, though no command": _share(grounded[~has_target]),
-    }
-    return {name: figure for name, figure in figures.items() if figure[1]}
-
-
-def _calibration_error(confidence: Array, right: Array) -> tuple[float, int]:
-    """Expected calibration error over equal bins of confidence."""
-    bins = (confidence * CALIBRATION_BINS).astype(int).clip(max=CALIBRATION_BINS - 1)
-    gaps = np.bincount(bins, confidence - right)
-    return 100 * float(np.abs(gaps).sum()) / max(len(right), 1), len(right)
-
-
-def evaluate_labeler(trial: Trial, labeler: Labeler) -> Figures:
-    """On the objects that have points, each in its whole room."""
-    cases = []
-    for scan, room in tqdm(load_rooms(trial.data, trial.split).items(), "labelling", disable=None):
-        scene = unlabelled_scene(trial.data, scan, room)
-        if any(item.points is not None for item in scene.objects):
-            labelled = labeler.label(moved(scene, trial)).objects
-            truth = zip(
-                labelled, room.classes, room.fronts + trial.turn, room.paper_top5, strict=True
-            )
-            cases += [case for case in truth if case[0].points is not None]
-    names = np.array([name for _, name, _, _ in cases])
-    right = np.array([item.label == name for item, name, _, _ in cases])
-    fronts = [(item.front_yaw, front) for item, _, front, _ in cases if not math.isnan(front)]
-    facing = [
-        abs(wrap(given - front)) < RIGHT_WITHIN for given, front in fronts if given is not None
-    ]
-    confidence = np.array([max(item.names.values()) for item, *_ in cases])
-    return {
-        "top-1": _share(right),
-        "top-4": _share([name in list(item.names)[:4] for item, name, _, _ in cases]),
-        "mean over classes": _share(np.array([right[names == name].mean() for name in set(names)])),
-        "calibration error": _calibration_error(confidence, right),
-        "given a front": _share([given is not None for given, _ in fronts]),
-        "front within 45 degrees, where given": _share(facing),
-        "paper_top5's top-1": _share([top5[0] == name for _, name, _, top5 in cases]),
-    }

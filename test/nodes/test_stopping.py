@@ -1,5 +1,6 @@
 """A stop ends every drive of a robot that moves, and is confirmed by TF. No goal is stale."""
 
+import contextlib
 import signal
 
 import pytest
@@ -37,6 +38,7 @@ def system(running):
     show(running, thing("bed", 3, 2), FRIDGE)
     running.forget()
     yield running
+    print(running.log()[-4000:])  # pytest shows it if the test has failed
     base = running.base
     base.x, base.is_driven, base.is_publishing, base.stamp_age = 0.0, lambda: False, True, 0
     running.pause(0.6)
@@ -60,7 +62,24 @@ def restart_navigator(system, number, **parameters):
     system.start("navigator_node", **parameters)
     system.wait_for(lambda: system.log().count("navigator is ready") > ready, "the restart")
     system.await_navigator()
+    system.wait_for(
+        lambda: any("navigator" in s.name and s.message == "Ready." for s in system.diagnostics),
+        "the navigator to find Nav2",
+    )
     system.pause(1.0)
+
+
+def order_after_restart(system):
+    """DDS may join the navigator with the grounder seconds later than with us, and drop an answer.
+
+    So the order is repeated, but only while the navigator has shown no sign of having had it.
+    """
+    system.heard["target_pose"].clear()
+    for _ in range(3):
+        system.say(BED)
+        with contextlib.suppress(TimeoutError):
+            system.wait_for(lambda: system.heard["target_pose"], "the navigator to hear", 10)
+            return
 
 
 def assert_stops(system, nav2):
@@ -154,7 +173,7 @@ def test_a_target_that_moves_is_followed_and_one_that_vanishes_is_not(system, na
 
 def test_on_the_topic_nav2_is_cancelled_and_shutdown_spares_other_goals(system, nav2):
     restart_navigator(system, signal.SIGINT, goal_output="topic")
-    system.say(BED)
+    order_after_restart(system)
     nav2.await_goals(1)
     assert_stops(system, nav2)
 
@@ -165,7 +184,7 @@ def test_on_the_topic_nav2_is_cancelled_and_shutdown_spares_other_goals(system, 
     assert nav2.goals[1].status == GoalStatus.STATUS_CANCELED
 
     system.base.is_driven = lambda: False
-    system.say(BED)
+    order_after_restart(system)
     nav2.await_goals(3)
     system.pause(0.5)
     nav2.send_other_goal()

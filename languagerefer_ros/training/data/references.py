@@ -17,6 +17,8 @@ from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import Pose2D
 from languagerefer_ros.training.data.rooms import data_file
 
+PEOPLES_SETS = ("nr3d", "scanrefer")
+PUBLIC_SETS = (*PEOPLES_SETS, "sr3d", "sg3d")
 _VIEW_WORDS = re.compile(
     r"\b(front|behind|back|right|left|facing|leftmost|rightmost|looking|across)\b", re.IGNORECASE
 )
@@ -39,12 +41,17 @@ class Reference:
     renamed: Mapping[str, str] = field(default_factory=dict)  # labels that the room must show
     uses_fronts: bool = False
     strict: bool = False  # without its targets, nothing in the room fits
-    absent: bool = False  # something that it needs has been taken out of the room
+    absent: bool = False  # nothing in the room fits, though `targets` are of the class named
+    needs_colour: bool = False  # which only their colour shows
     command: bool = True
 
     def shown(self, labels: Array) -> Array:
         """A room's labels, as this sentence needs them."""
         return np.array([self.renamed.get(label, label) for label in labels], object)
+
+    @property
+    def is_generated(self) -> bool:
+        return self.kind not in PUBLIC_SETS
 
     @property
     def view_dependent(self) -> bool:
@@ -107,11 +114,45 @@ def load_sr3d(data: Path, split: str) -> list[Reference]:
 
 
 def load_scanrefer(data: Path, split: str) -> list[Reference]:
-    """It has no viewpoints, so the view of a description that depends on one is unknown."""
+    """Its `train` and `dev` sentences have their landmarks annotated."""
+    if split == "test":
+        table = pd.read_csv(data_file(data, "sentences/scanrefer_test.csv.gz"))
+        return [
+            _without_view(Reference(text, scan, "scanrefer", (target,)))
+            for scan, text, target in zip(
+                table.scan_id, table.utterance, table.target_id, strict=True
+            )
+        ]
     with gzip.open(data_file(data, "sentences/scanrefer_train.json.gz"), "rt") as file:
         rows = [row for row in json.load(file) if row["split"] == split]
+    references = []
+    for row in rows:
+        target = int(row["object_id"])
+        reference = Reference(row["description"], row["scene_id"], "scanrefer", (target,))
+        if row.get("entities"):  # each is the places of its tokens, and names such as "12_desk"
+            ids = {int(name.split("_")[0]) for _, names in row["entities"] for name in names}
+            reference = replace(reference, anchors=tuple(sorted(ids - {target})))
+        references.append(_without_view(reference))
+    return references
+
+
+def load_sg3d(data: Path, split: str) -> list[Reference]:
+    """The first step of each task, since a later one may lean on the steps before it."""
+    table = pd.read_csv(data_file(data, "sentences/sg3d_steps.csv.gz"), dtype={"target_ids": str})
+    rows = table[(table.split == split) & (table.step == 1)].to_dict("records")
     references = (
-        Reference(row["description"], row["scene_id"], "scanrefer", (int(row["object_id"]),))
+        Reference(
+            row["text"],
+            row["scan_id"],
+            "sg3d",
+            tuple(map(int, re.findall(r"\d+", row["target_ids"]))),
+            rivals=row["same_label"] - 1,
+        )
         for row in rows
     )
-    return [replace(r, views=()) if r.view_dependent else r for r in references]
+    return [_without_view(reference) for reference in references]
+
+
+def _without_view(reference: Reference) -> Reference:
+    """In a set without viewpoints, the view of a sentence that depends on one is unknown."""
+    return replace(reference, views=()) if reference.view_dependent else reference

@@ -47,6 +47,12 @@ class ScannedRoom:
     def take(self, rows: Array) -> ScannedRoom:
         return ScannedRoom(*(getattr(self, column.name)[rows] for column in fields(self)))
 
+    def joined(self, other: ScannedRoom) -> ScannedRoom:
+        columns = (column.name for column in fields(self))
+        return ScannedRoom(
+            *(np.concatenate([getattr(self, c), getattr(other, c)]) for c in columns)
+        )
+
     @property
     def floor_z(self) -> float:
         return floor_height(bottom_of(self.boxes))

@@ -17,9 +17,9 @@ from languagerefer_ros.language.network import FLAGS, ReaderNetwork
 from languagerefer_ros.networks.layers import MASKED, stacked
 from languagerefer_ros.networks.weights import choose_device
 from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.training.data.text_features import cached_features
 from languagerefer_ros.training.loop import Run, fit
 from languagerefer_ros.training.reader.examples import TaggedSentence
-from languagerefer_ros.training.reader.features import cached_features
 from languagerefer_ros.training.reader.sets import example_sets
 
 BATCH = 128

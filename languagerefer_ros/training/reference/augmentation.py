@@ -10,12 +10,12 @@ from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import UNKNOWN_LABEL
 from languagerefer_ros.training.data.references import Reference
 from languagerefer_ros.training.data.rooms import ScannedRoom, without_fronts
-from languagerefer_ros.training.reference.generator.kinds import KINDS
 from languagerefer_ros.training.reference.generator.sentences import random_pose
 from languagerefer_ros.training.reference.roles import NAMED, roles_of, without_class
 from languagerefer_ros.training.sampling import pick
 
 TARGET_REMOVAL_FACTOR = 1.5  # times `Augmentation.removal_share`
+TARGET_SPARED_SHARE = 0.5  # of missed targets: people speak of what is easily seen
 SPEAKER_SHARE = 0.2  # have a speaker whom the sentence does not need
 AGENT_UNKNOWN_SHARE = 0.1  # lack the agent whom it does need
 FRONTS_SHARE, NEEDED_FRONTS_SHARE = 0.45, 0.88  # have fronts, by whether the sentence uses them
@@ -32,14 +32,19 @@ class Augmentation:
     removal_share: float  # lose the target's class, and as many again lose a landmark's
     noisy_labels_share: float
     robot_share: float  # have a robot that the sentence does not need
+    detected_share: float  # have a detector's boxes, with all its mistakes
 
 
-GENERATED = Augmentation(jitter=0.5, removal_share=0.09, noisy_labels_share=0.35, robot_share=0.7)
-PUBLIC = Augmentation(jitter=1.0, removal_share=0.03, noisy_labels_share=0.55, robot_share=0.35)
+GENERATED = Augmentation(
+    jitter=0.5, removal_share=0.09, noisy_labels_share=0.25, robot_share=0.7, detected_share=0.18
+)
+PUBLIC = Augmentation(
+    jitter=1.0, removal_share=0.02, noisy_labels_share=0.45, robot_share=0.35, detected_share=0.33
+)
 
 
 def augmentation_of(reference: Reference) -> Augmentation:
-    return GENERATED if reference.kind in KINDS else PUBLIC
+    return GENERATED if reference.is_generated else PUBLIC
 
 
 def with_absences(
@@ -51,7 +56,7 @@ def with_absences(
     """
     present = np.ones(len(room), bool)
     draw = rng.random() / augmentation_of(reference).removal_share  # each unit is one such share
-    if not reference.targets:
+    if not reference.targets or reference.absent:
         return reference, present
     if draw < 1 or (draw < 2 and reference.kind == "name"):
         present = without_class(room, reference.targets[0])
@@ -78,6 +83,23 @@ def with_lookalikes(
     for column in (grown.labels, grown.classes, grown.paper_top5):
         column[added] = name
     return grown
+
+
+def with_misses(
+    reference: Reference, present: Array, found: Array, rng: np.random.Generator
+) -> tuple[Reference, Array]:
+    """Which rows a detector has `found`. If it has missed the target, nothing fits.
+
+    A generated sentence has no words to spare, so what it speaks of is never missed.
+    """
+    found, targets = found.copy(), list(reference.targets)
+    if reference.is_generated:
+        spoken_of = [*targets, *(reference.anchors or ())]
+        found[spoken_of] = present[spoken_of]
+    elif rng.random() < TARGET_SPARED_SHARE:
+        found[targets] = present[targets]
+    is_missed = bool(targets) and not found[targets].any()
+    return replace(reference, absent=reference.absent or is_missed), found
 
 
 def with_agents(reference: Reference, room: ScannedRoom, rng: np.random.Generator) -> Reference:

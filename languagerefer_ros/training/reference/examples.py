@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,6 +13,7 @@ from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, UNKNOWN_LABEL
 from languagerefer_ros.scene.room_frame import footprint
 from languagerefer_ros.training.data import rooms as scans
+from languagerefer_ros.training.data.detection_noise import DetectionNoise
 from languagerefer_ros.training.data.label_noise import (
     DEV_AMOUNT,
     PAPER_WEIGHTS,
@@ -62,15 +63,16 @@ class Example:
 
 
 class Examples:
-    def __init__(self, rooms: Iterable[ScannedRoom], noise: LabelNoise, guesses: Guesses) -> None:
-        names = {
-            name for room in rooms for name in (*room.labels, *room.classes, *room.paper_top5.flat)
-        }
+    def __init__(
+        self, train: Sequence[ScannedRoom], further_names: Iterable[str], guesses: Guesses
+    ) -> None:
+        """`further_names` are all that an object may be called, beyond those of `train`."""
         self.vocabulary = sorted(
-            names.union(SYNONYMS, lexicon.WORDS["novel"], lexicon.WORDS["coco"])
+            {*names_in(train), *further_names, *SYNONYMS, *lexicon.WORDS["coco"]}
         )
         self._number = {name: index for index, name in enumerate(self.vocabulary)}
-        self._noise, self._guesses = noise, guesses
+        self._noise, self._guesses = LabelNoise(train), guesses
+        self._detector = DetectionNoise(train, self._noise)
 
     def plain(
         self, reference: Reference, room: ScannedRoom, rng: np.random.Generator | None
@@ -89,29 +91,35 @@ class Examples:
     ) -> Example:
         """An augmented example. `affinity` is how well each of `vocabulary` matches a word."""
         given_reference, given_room = reference, room
-        is_generated = reference.kind in KINDS
         reference, present = augmentation.with_absences(reference, room, rng)
-        if reference.absent and is_generated and rng.random() < LOOKALIKE_SHARE:
+        if not present.all() and reference.is_generated and rng.random() < LOOKALIKE_SHARE:
             room = augmentation.with_lookalikes(reference, room, np.flatnonzero(~present), rng)
             present = np.pad(present, (0, len(room) - len(given_room)), constant_values=True)
-        roles = roles_of(reference, room)
-        reference, present = _as_detected(reference, room, roles, present, rng)
+        lookalikes = slice(len(given_room), len(room))
+
+        settings = augmentation.augmentation_of(reference)
+        room = scans.jittered(room, rng, settings.jitter)
+        if not reference.renamed and rng.random() < settings.detected_share:
+            room, found, names, weights = self._detector.detect(room, present, rng)
+            reference, present = augmentation.with_misses(reference, present, found, rng)
+            noisy = True
+        else:
+            reference, present = _with_fewer_classes(reference, room, present, rng)
+            names, weights, noisy = self._labels(reference, room, rng)
         if not present.any():
             return self.varied(given_reference, given_room, affinity, rng)
-
-        room = scans.jittered(room, rng, augmentation.augmentation_of(reference).jitter)
-        names, weights, noisy = self._labels(reference, room, rng)
+        roles = roles_of(reference, room)
         room = augmentation.with_perceived_fronts(reference, room, noisy, rng)
-        if rng.random() < NO_COLOUR_SHARE:
+        if rng.random() < NO_COLOUR_SHARE and not reference.needs_colour:
             room = scans.without_colors(room)
         reference = augmentation.with_agents(reference, room, rng)
 
         word_match = (affinity[self._numbers(names)] * np.sqrt(weights)).max(axis=1)
         priority = roles @ ROLE_PRIORITIES + WORD_MATCH_PRIORITY * word_match
         priority += RANDOM_PRIORITY * rng.random(len(room))
-        priority[len(given_room) :] += LOOKALIKE_PRIORITY
+        priority[lookalikes] += LOOKALIKE_PRIORITY
         most = ROWS - len([pose for pose in (reference.robot, reference.speaker) if pose])
-        if is_generated and rng.random() < SEEN_LITTLE_SHARE:
+        if reference.is_generated and rng.random() < SEEN_LITTLE_SHARE:
             has_role = roles.any(axis=1)
             most = min(most, max(1, has_role.sum() + rng.integers(MOST_BYSTANDERS + 1)))
             priority[has_role] += ROLE_PRIORITIES[TARGET]
@@ -128,7 +136,7 @@ class Examples:
         """Names and their probabilities, each objects x TOP_LABELS, and whether they are noisy."""
         draw, noisy_share = rng.random(), augmentation.augmentation_of(reference).noisy_labels_share
         if not reference.renamed and draw < noisy_share:
-            has_guesses = reference.scan in self._guesses and not reference.absent
+            has_guesses = len(room) == len(self._guesses.get(reference.scan, [()])[0])
             if has_guesses and rng.random() < OUR_GUESSES_SHARE:
                 return *self._guesses[reference.scan], True
             names = self._noise.guesses(room, rng, rng.uniform(*NOISE_AMOUNTS))
@@ -177,10 +185,15 @@ class Examples:
         return Example(reference, layout, roles)
 
 
-def _as_detected(
-    reference: Reference, room: ScannedRoom, roles: Array, present: Array, rng: np.random.Generator
+def names_in(rooms: Iterable[ScannedRoom]) -> set[str]:
+    return {name for room in rooms for name in (*room.labels, *room.classes, *room.paper_top5.flat)}
+
+
+def _with_fewer_classes(
+    reference: Reference, room: ScannedRoom, present: Array, rng: np.random.Generator
 ) -> tuple[Reference, Array]:
     """Sometimes leave out what a detector would: walls and floors, or all but COCO's classes."""
+    roles = roles_of(reference, room)
     if rng.random() < NO_STRUCTURE_SHARE:
         is_furniture = np.array([name not in STRUCTURE_LABELS for name in room.classes])
         present = present & (roles[:, TARGET] | is_furniture)

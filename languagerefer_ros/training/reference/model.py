@@ -9,18 +9,21 @@ import torch
 from torch import Tensor, nn
 
 from languagerefer_ros.errors import InputError
+from languagerefer_ros.grounding.calibration import Calibration
 from languagerefer_ros.grounding.inputs import Rooms, collate
 from languagerefer_ros.grounding.network import ReferenceModel, Scores
 from languagerefer_ros.grounding.text import TextEncoder
+from languagerefer_ros.networks.weights import save_network
 from languagerefer_ros.scene.directions import ALL_VIEWS
 from languagerefer_ros.training.data import references as sets
 from languagerefer_ros.training.data import rooms as scans
-from languagerefer_ros.training.data.label_noise import LabelNoise
-from languagerefer_ros.training.data.references import Reference
+from languagerefer_ros.training.data.references import PEOPLES_SETS, Reference
 from languagerefer_ros.training.labeler.out_of_fold import load_guesses
 from languagerefer_ros.training.loop import Run, fit
-from languagerefer_ros.training.reference.examples import Example, Examples
+from languagerefer_ros.training.reference.calibration import Case, fit_calibration
+from languagerefer_ros.training.reference.examples import Example, Examples, names_in
 from languagerefer_ros.training.reference.generator.lexicon import phrase
+from languagerefer_ros.training.reference.generator.modifiers import modified
 from languagerefer_ros.training.reference.generator.proximity import proximity
 from languagerefer_ros.training.reference.generator.sentences import generate
 from languagerefer_ros.training.reference.loss import reference_loss
@@ -31,17 +34,20 @@ from languagerefer_ros.training.reference.roles import (
 from languagerefer_ros.training.reference.text_cache import TextCache
 
 SENTENCES_A_STEP = {
-    "nr3d": 46,
+    "nr3d": 44,
     "unclear": 4,
-    "generated": 42,
-    "sr3d": 10,
-    "proximity": 9,
-    "scanrefer": 17,
+    "generated": 28,
+    "modified": 14,
+    "sr3d": 5,
+    "proximity": 4,
+    "scanrefer": 27,
+    "sg3d": 2,
 }
-GENERATED_A_ROOM, PROXIMITY_A_ROOM = 48, 12
+GENERATED_A_ROOM, MODIFIED_A_ROOM, PROXIMITY_A_ROOM = 40, 32, 8
 CHUNK = 32  # sentences of like length pass through the network together
 DEV_CHUNK = 8  # whole rooms, in all views
 DEV_GENERATED_A_ROOM = 14
+TRUE_LABELS, NOISY_LABELS = "Nr3D", "with noisy labels"  # two of the dev sets
 RATE, WEIGHT_DECAY = 2.5e-3, 0.1
 WORD_DROPOUT = 0.05  # keeps people's sentences from being memorised
 AS_COMMAND_SHARE = 0.35
@@ -49,8 +55,9 @@ ONE_WRONG_VIEW_SHARE = 0.6  # the other examples are tried in every wrong view
 
 
 def train_reference(run: Run) -> None:
+    dev = scans.load_rooms(run.data, "dev")
     with run.accelerator().main_process_first():  # the others then find the cache filled
-        training_set = TrainingSet(run)
+        training_set = TrainingSet(run, dev)
     network = run.network(ReferenceModel, "reference")
     fit(
         "reference",
@@ -61,16 +68,19 @@ def train_reference(run: Run) -> None:
         rate=RATE,
         weight_decay=WEIGHT_DECAY,
     )
+    if run.accelerator().is_main_process:
+        before = Calibration.load(run.start) if run.start else Calibration()
+        calibration = fit_calibration(training_set.cases(network), run.data, dev, before)
+        save_network(network, run.output / "reference.safetensors", calibration.metadata())
+        print(f"reference, fitted on dev: {calibration}")
 
 
 class TrainingSet:
     """The sentences and rooms that the model learns from, and those that it is checked on."""
 
-    def __init__(self, run: Run) -> None:
-        train, dev = (scans.load_rooms(run.data, split) for split in ("train", "dev"))
+    def __init__(self, run: Run, dev: dict[str, scans.ScannedRoom]) -> None:
+        train = scans.load_rooms(run.data, "train")
         self.rooms = {scan: scans.levelled(room) for scan, room in (train | dev).items()}
-        noise, guesses = LabelNoise(train.values()), load_guesses(run.output)
-        self.examples = Examples(self.rooms.values(), noise, guesses)
         rng = np.random.default_rng(run.seed)
         loaded = _sentences(run, train, rng)
         if not any(loaded.values()):
@@ -83,22 +93,26 @@ class TrainingSet:
         made = [
             r for r in generate(dev, "dev", DEV_GENERATED_A_ROOM * len(dev), run.seed) if r.targets
         ]
+        every = [reference for group in (*loaded.values(), made) for reference in group]
+        names = names_in(dev.values()).union(*(r.renamed.values() for r in every))
+        levelled = [self.rooms[scan] for scan in train]
+        self.examples = Examples(levelled, names, load_guesses(run.output))
         self.dev = {
             name: [self.examples.plain(r, self.rooms[r.scan], noise_rng) for r in references]
             for name, references, noise_rng in (
-                ("Nr3D", nr3d_dev, None),
-                ("with noisy labels", nr3d_dev, rng),
+                (TRUE_LABELS, nr3d_dev, None),
+                (NOISY_LABELS, nr3d_dev, rng),
                 ("generated", made, None),
             )
         }
         encoder = TextEncoder(run.distilbert, run.accelerator().device)
-        mirrors = [sets.mirrored(reference) for reference in loaded.get("nr3d", ())]
-        texts = [[r.text for r in group] for group in (*loaded.values(), mirrors, nr3d_dev, made)]
-        self.texts = TextCache(encoder, texts, run.output / "cache")
+        mirrors = [sets.mirrored(r) for r in every if r.kind in PEOPLES_SETS]
+        texts = [reference.text for reference in (*every, *mirrors, *nr3d_dev)]
+        self.texts = TextCache(encoder, texts, run.output / "cache" / "features.sqlite")
         self.vocabulary = encoder.label_vectors(self.examples.vocabulary)
         words = torch.from_numpy(encoder.words(np.arange(len(encoder.embeddings))))
-        cosines = torch.einsum("td,lkd->tlk", words, torch.from_numpy(self.vocabulary))
-        self.affinity = cosines.amax(-1).clamp(min=0).square().numpy()  # (tokens, labels)
+        whole, last = (words @ names.T for names in torch.from_numpy(self.vocabulary).unbind(1))
+        self.affinity = whole.maximum(last).clamp_(min=0).square_().numpy()  # (tokens, labels)
 
     def loss(self, model: nn.Module, rng: np.random.Generator, device: torch.device) -> Tensor:
         drawn = [
@@ -120,7 +134,7 @@ class TrainingSet:
             mirror = sets.mirrored(reference)
             if mirror.text in self.texts.tokens:
                 reference, room = mirror, scans.mirrored(room)
-        affinity = self.affinity[list(self.texts.tokens[reference.text])].max(axis=0)
+        affinity = self.affinity[self.texts.tokens[reference.text]].max(axis=0)
         return self.examples.varied(reference, room, affinity, rng)
 
     def _scores(
@@ -130,7 +144,7 @@ class TrainingSet:
         if model.training:
             kept = torch.rand_like(sentences.features[..., 0]) > WORD_DROPOUT
             kept[:, 0] = True  # [CLS]
-            human = [example.reference.kind in ("nr3d", "scanrefer") for example in examples]
+            human = [example.reference.kind in PEOPLES_SETS for example in examples]
             kept |= ~torch.tensor(human, device=kept.device)[:, None]
             sentences = sentences._replace(mask=sentences.mask & kept)
         pairs = [(row, view) for row, tried in enumerate(views) for view in tried]
@@ -141,19 +155,31 @@ class TrainingSet:
         return model(sentences, rooms, rows, turns), rows, turns
 
     def report(self, network: nn.Module) -> str:
-        figures = []
-        for name, examples in self.dev.items():
-            if not examples:
-                continue
-            right = []
-            by_size = sorted(examples, key=lambda example: len(example.roles))
-            for chunk in _chunks(by_size, DEV_CHUNK):
-                scores, _, _ = self._scores(network, chunk, [ALL_VIEWS] * len(chunk))
-                joint = scores.objects.log_softmax(-1) + scores.view_weight()[:, None]
-                best = joint.unflatten(0, (-1, len(ALL_VIEWS))).logsumexp(1).argmax(-1).tolist()
-                right += [e.roles[row, TARGET] for e, row in zip(chunk, best, strict=True)]
-            figures.append(f"{name} {np.mean(right):.1%}")
+        figures = [
+            f"{name} {np.mean([case.is_right for case in self._cases(network, examples)]):.1%}"
+            for name, examples in self.dev.items()
+            if examples
+        ]
         return ", ".join(figures) or "no sentences"
+
+    def cases(self, network: nn.Module) -> list[Case]:
+        """People's `dev` sentences, with true and with noisy labels."""
+        return self._cases(network, [*self.dev[TRUE_LABELS], *self.dev[NOISY_LABELS]])
+
+    @torch.no_grad()
+    def _cases(self, network: nn.Module, examples: Sequence[Example]) -> list[Case]:
+        cases = []
+        for chunk in _chunks(sorted(examples, key=lambda e: len(e.roles)), DEV_CHUNK):
+            scores, _, _ = self._scores(network, chunk, [ALL_VIEWS] * len(chunk))
+            every_logits, every_weights = (
+                part.unflatten(0, (len(chunk), -1)).double().cpu().numpy()
+                for part in (scores.objects, scores.view_weight())
+            )
+            for example, logits, weights in zip(chunk, every_logits, every_weights, strict=True):
+                is_target = example.roles[:, TARGET]
+                views = example.reference.views
+                cases.append(Case(logits[:, : len(is_target)], weights, is_target, views))
+        return cases
 
 
 def _sentences(
@@ -169,9 +195,11 @@ def _sentences(
         "nr3d": lambda: nr3d(True),
         "unclear": lambda: nr3d(False),
         "generated": lambda: generate(rooms, "train", GENERATED_A_ROOM * len(rooms), run.seed),
+        "modified": lambda: modified(rooms, "train", MODIFIED_A_ROOM * len(rooms), run.seed),
         "sr3d": lambda: optional("sr3d.csv.gz", sets.load_sr3d),
         "proximity": lambda: proximity(rooms, PROXIMITY_A_ROOM * len(rooms), run.seed),
         "scanrefer": lambda: optional("scanrefer_train.json.gz", sets.load_scanrefer),
+        "sg3d": lambda: optional("sg3d_steps.csv.gz", sets.load_sg3d),
     }
     wanted = run.sentences or sources
     return {name: load() for name, load in sources.items() if name in wanted}

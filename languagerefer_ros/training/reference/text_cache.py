@@ -1,56 +1,43 @@
-"""DistilBERT's features for fixed sets of sentences, computed once and memory-mapped."""
+"""Batches of training sentences, from DistilBERT's features that were computed once."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
-from tqdm import tqdm
 
 from languagerefer_ros.grounding.inputs import Sentences
-from languagerefer_ros.grounding.text import LAYERS, WIDTH, TextEncoder
+from languagerefer_ros.grounding.sentences import SentenceEncoder
+from languagerefer_ros.grounding.text import TextEncoder
+from languagerefer_ros.language.words import normalized
 from languagerefer_ros.networks.layers import padded
 from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.training.data.text_features import cached_features
 
 MAX_TOKENS = 44
-_BATCH = 96
 
 
 class TextCache:
-    def __init__(self, encoder: TextEncoder, sets: Iterable[Iterable[str]], folder: Path) -> None:
-        """Each set has its own file, so a change to one does not recompute the others."""
+    def __init__(self, encoder: TextEncoder, texts: Iterable[str], path: Path) -> None:
         self._encoder = encoder
-        self.tokens: dict[str, tuple[int, ...]] = {}
-        self._features: dict[tuple[int, ...], Array] = {}
-        for unique in filter(None, (sorted(set(texts)) for texts in sets)):
-            # A long sentence is truncated, and keeps its [SEP].
-            cut = [(*ids[:-1][: MAX_TOKENS - 1], ids[-1]) for ids in encoder.tokenize(unique)]
-            self.tokens |= zip(unique, cut, strict=True)
-            ordered = sorted(set(cut), key=lambda ids: (len(ids), ids))
-            name = hashlib.sha256(repr((LAYERS, ordered)).encode()).hexdigest()[:16]
-            if not (path := folder / f"{name}.npy").exists():
-                self._encode(ordered, path)
-            stored = np.asarray(np.load(path, mmap_mode="r"))
-            parts = np.split(stored, np.cumsum([len(ids) for ids in ordered[:-1]], dtype=int))
-            self._features |= zip(ordered, parts, strict=True)
-
-    def _encode(self, sentences: list[tuple[int, ...]], path: Path) -> None:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(".part")
-        shape, start = (sum(map(len, sentences)), WIDTH), 0
-        stored = np.lib.format.open_memmap(draft, "w+", np.float16, shape)
-        for first in tqdm(range(0, len(sentences), _BATCH), "reading sentences"):
-            tokens = self._encoder.padded(sentences[first : first + _BATCH])
-            features = self._encoder.features(tokens).half().cpu().numpy()[tokens != 0]
-            stored[start : start + len(features)] = features
-            start += len(features)
-        stored.flush()
-        draft.replace(path)
+        plain = {text: normalized(text) or text for text in texts}  # as the robot reads them
+        features = cached_features(SentenceEncoder(encoder), plain.values(), path)
+        every_ids = encoder.tokenize(list(plain.values()))
+        self.tokens: dict[str, Array] = {}
+        self._features: dict[str, Array] = {}
+        for (text, read), ids in zip(plain.items(), every_ids, strict=True):
+            self.tokens[text] = _truncated(np.array(ids))
+            self._features[text] = _truncated(features[read][: len(ids)])
 
     def sentences(self, texts: Sequence[str]) -> Sentences:
-        rows = [self.tokens[text] for text in texts]
-        tokens = self._encoder.padded(rows)
-        features = padded([self._features[ids] for ids in rows])
+        tokens = padded([self.tokens[text] for text in texts])
+        features = padded([self._features[text] for text in texts])
         arrays = features, self._encoder.words(tokens), tokens != 0
         return Sentences(*(torch.from_numpy(array).to(self._encoder.device) for array in arrays))
+
+
+def _truncated(tokens: Array) -> Array:
+    """A long sentence loses its last words, and keeps its [SEP]."""
+    if len(tokens) <= MAX_TOKENS:
+        return tokens
+    return np.concatenate([tokens[: MAX_TOKENS - 1], tokens[-1:]])

@@ -187,6 +187,9 @@ seen_beside:
   - "the {t} (that is|that's|just) (to the {s} of|{s} of) the {a}"
   - "the {t} (to the {s} of|{s} of) the {a} (when you face it|as you look at it)"
   - "<the> {t} <is> (to the {s} of|{s} of|on the {s} side of) <the> {a}"
+  - "(the|that) {t} (which|that) (lies|stands|sits|appears|shows up|you find|you will see) (to the {s} of|{s} of|on the {s} hand side of|off to the {s} of|at the {s} of) the {a}"
+  - "(to the {s} of|{s} of|on the {s} side of) the {a}, (the|that|there is a|you will find the) {t}"
+  - "the {t} (immediately|a bit|somewhat|slightly|over|off|further) (to the {s} of|{s} of) the {a}(| as you see it| from the front)"
   - "the {t} you can see to the {s} of the {a}"
   - "the {t} that stands over {s} of the {a}"
 facing:
@@ -195,6 +198,9 @@ facing:
   - "(facing|looking at) the front of the {a}, (the|pick the|select the|go to the) {t} (that is |)(on|to) the {s} (of it|side of it|of the {a})"
   - "<the> {t} <is> (on|to) the {s} (when you are facing|if you look at|as you face|seen facing) the {a}"
   - "(if you turn to|if you look at|when looking at|facing towards) the {a}, <the> {t} <is> (on|to) the {s}"
+  - "(when|as|if|while|once|suppose) (you|i|we) (face|look at|stand facing|are turned to|look towards|stand in front of|approach|walk up to) the {a}, <the> {t} <is> (on|to|at) (the|your) {s}(| side| hand| hand side)"
+  - "(standing before|standing in front of|turned towards|with your face to|with your eyes on|viewing|from in front of|looking straight at|face) the {a}, (the|take the|it is the|i mean the|head for the) ({s} hand {t}|{t} (on|to|at) (the|your) {s})"
+  - "<the> {t} <is> (on|to|at) (the|your) {s}(| side| hand side)(,|) (facing|looking at|viewing|for somebody facing|to someone looking at|when one faces|when viewing|while facing|with your face to) the {a}"
   - "the {t} that is to the {s} while you look at the {a}"
   - "when you stand facing the {a}, the {t} on the {s} side"
 
@@ -296,6 +302,11 @@ nearest:
   - "<the> {t} <is> (closest|nearest|closest by|the shortest way away|nearest to here)"
   - "(whatever {t} is|of all the {t}s, the one that is|any {t}, just the one that is) (closest|nearest)"
   - "the (absolute |single |)(nearest|closest) {t} (around|available|that you know of|<here>)"
+  - "(the|a) {t} (nearby|close by|close at hand|right here|that is least far|with the shortest drive|that takes the least driving)"
+  - "(the|your|my|a) (very |)(nearest|closest) (available |possible |free |)(one of the {t}s|{t}|{t} there is|{t} in sight|{t} of all|{t} to hand)"
+  - "(the|that) {t} (which|that) (lies|stands|sits|happens to be|comes|looks|seems) (the |)(nearest|closest|closer|nearer)(| right now| at the moment| by| of all)"
+  - "(any|whatever|the) {t} (you are|you're|we are|you stand|you happen to be) (nearest|closest)(| to)"
+  - "(of the {t}s,|among the {t}s,|a {t},|some {t},) (the|just the|simply the) (nearest|closest)(| one| will do)"
   - "whichever {t} is closest"
   - "the very nearest {t} there is"
 remotest:
@@ -303,6 +314,9 @@ remotest:
   - "the {t} (that is|that's) (farthest|furthest) away"
   - "<the> {t} <is> (farthest|furthest)(| away| off| from here)"
   - "(whatever {t} is|of all the {t}s, the one that is) (farthest|furthest)(| away)"
+  - "(the|that) {t} (which|that) (lies|stands|sits|happens to be|looks|seems) (the |)(farthest|furthest|most distant)(| away| off| of all)"
+  - "(of the {t}s,|among the {t}s,|a {t},) (the|just the) (farthest|furthest|most remote)(| one)"
+  - "the (very |absolute |)(farthest|furthest|most remote|remotest|far) {t} (there is|in sight|of all|around|you know of)"
   - "whichever {t} is furthest"
   - "the very farthest {t} there is"
 

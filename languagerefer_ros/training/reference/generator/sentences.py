@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -49,18 +50,26 @@ def generate(rooms: dict[str, ScannedRoom], split: str, count: int, seed: int) -
     writer = _Writer(rooms, split, np.random.default_rng(seed))
     if not writer.scans:
         return []
-    total = sum(kind.share for kind in KINDS.values())
-    attempts = [
-        writer.noun_phrase(name)
-        for name, kind in KINDS.items()
-        for _ in range(math.ceil(COMMAND_SHARE * count * kind.share / total))
-    ]
-    phrases = [reference for reference in attempts if reference]
+    shares = {name: kind.share for name, kind in KINDS.items()}
+    phrases = writer.noun_phrases(shares, COMMAND_SHARE * count)
     chatter = [
         writer.chatter(pick(phrases, writer.rng)) for _ in range(math.ceil(CHATTER_SHARE * count))
     ]
-    commands = [writer.as_command(reference) for reference in phrases]
-    return [writer.punctuated(reference) for reference in [*commands, *chatter]]
+    orders = [writer.as_command(reference) for reference in phrases]
+    return [writer.punctuated(reference) for reference in [*orders, *chatter]]
+
+
+def commands(
+    rooms: dict[str, ScannedRoom],
+    split: str,
+    shares: Mapping[str, float],
+    count: int,
+    rng: np.random.Generator,
+) -> list[Reference]:
+    """About `count` commands of some of `KINDS`, by their relative `shares`."""
+    writer = _Writer(rooms, split, rng)
+    phrases = writer.noun_phrases(shares, count) if writer.scans else []
+    return [writer.as_command(reference) for reference in phrases]
 
 
 def random_pose(boxes: Array, rng: np.random.Generator) -> Pose2D:
@@ -75,7 +84,16 @@ class _Writer:
         self.classes = {scan: _distinct_classes(room) for scan, room in rooms.items()}
         self.scans = [scan for scan, classes in self.classes.items() if len(classes) >= 3]
 
-    def noun_phrase(self, kind: str) -> Reference | None:
+    def noun_phrases(self, shares: Mapping[str, float], count: float) -> list[Reference]:
+        total = sum(shares.values())
+        attempts = [
+            self._noun_phrase(kind)
+            for kind, share in shares.items()
+            for _ in range(math.ceil(count * share / total))
+        ]
+        return [reference for reference in attempts if reference]
+
+    def _noun_phrase(self, kind: str) -> Reference | None:
         """One of this kind, from the first situation that leaves no object undecided."""
         rng = self.rng
         needs_rivals = kind != "name" and rng.random() < WITH_RIVALS_SHARE
