@@ -14,13 +14,12 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import psutil
 import torch
 from std_msgs.msg import Header
 from vision_msgs.msg import Detection2D, Detection2DArray
 
-from languagerefer_ros import Grounder, Labeler, Scene, SceneObject
+from languagerefer_ros import Grounder, Labeler, Scene, load_scene, save_scene
 from languagerefer_ros.cli.arguments import DATA
 from languagerefer_ros.files.posed_frames import PosedFrame, read_image, read_posed_frames
 from languagerefer_ros.language.names import related
@@ -32,11 +31,11 @@ from languagerefer_ros.pipeline.camera.segmentation import Segmentation
 from languagerefer_ros.pipeline.perception import IDLE, Perception
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS
+from languagerefer_ros.training.data.detections import matches
 from languagerefer_ros.training.data.references import load_nr3d, load_scanrefer
 from languagerefer_ros.training.data.rooms import ScannedRoom, load_rooms
 
 SCANS = {"apartment": "scene0000_00", "lounge": "scene0113_00", "office": "scene0378_00"}
-RIGHT_IOU = 0.25
 FRAME_PERIOD = 1.0  # seconds; the frames have no times of their own
 
 Labels = Mapping[int, Mapping[str, float]]  # the scores of each instance number
@@ -79,10 +78,7 @@ def sentences(scan: str) -> list[tuple[str, int]]:
         for split in ("train", "dev", "test")
         for reference in (*load_nr3d(DATA, split), *load_scanrefer(DATA, split))
     ]
-    found = [(r.text, r.targets[0]) for r in references if r.scan == scan]
-    table = pd.read_csv(DATA / "sentences/scanrefer_test.csv.gz")
-    rows = table[table.scan_id == scan]
-    return found + list(zip(rows.utterance, rows.target_id, strict=True))
+    return [(r.text, r.targets[0]) for r in references if r.scan == scan]
 
 
 class Camera:
@@ -139,15 +135,6 @@ def perceive(scan: str, masks: Masks, labeler: Labeler) -> Scene:
     return camera.perception.scene
 
 
-def box_iou(item: SceneObject, boxes: Array) -> Array:
-    """Of the object's bounds along the map's axes, with each of N x 6 centres and sizes."""
-    low = np.append(item.corners.min(axis=0), item.bottom)
-    high = np.append(item.corners.max(axis=0), item.top)
-    true_low, true_high = boxes[:, :3] - boxes[:, 3:] / 2, boxes[:, :3] + boxes[:, 3:] / 2
-    shared = (np.minimum(high, true_high) - np.maximum(low, true_low)).clip(min=0).prod(axis=1)
-    return np.asarray(shared / ((high - low).prod() + boxes[:, 3:].prod(axis=1) - shared))
-
-
 @dataclass(frozen=True)
 class Figures:
     sentences: int
@@ -175,7 +162,7 @@ class Figures:
 def score(
     scene: Scene, room: ScannedRoom, said: Sequence[tuple[str, int]], grounder: Grounder
 ) -> Figures:
-    fits = {item.id: box_iou(item, room.boxes) >= RIGHT_IOU for item in scene.objects}
+    fits = {item.id: matches(item, room.boxes) for item in scene.objects}
 
     def ask(text: str, target: int) -> tuple[bool, bool]:
         """Whether the first candidate is right, and whether the robot would drive."""
@@ -229,6 +216,13 @@ def main() -> None:
         help="segmenter, true, or a folder that has one like segmenter/ for each scan, by its id",
     )
     parser.add_argument("--loop", type=int, metavar="FRAMES", help="3600 are an hour")
+    parser.add_argument(
+        "--scenes",
+        type=Path,
+        metavar="FOLDER",
+        help="keeps each room's scene, and scores one that is there without playing its frames",
+    )
+    parser.add_argument("--weights", help="a folder with another reference model")
     args = parser.parse_args()
     torch.set_num_threads(LabelerParameters.threads)  # as in labeler_node
     labeler = Labeler.load()
@@ -245,9 +239,17 @@ def main() -> None:
         print(f"{name}, masks: {args.masks}", flush=True)
         if args.loop:
             loop(scan, masks, labeler, args.loop)
+            continue
+        path = args.scenes and args.scenes / f"{name}.yaml"
+        if path and path.exists():
+            scene = load_scene(path)
         else:
             scene = perceive(scan, masks, labeler)
-            print(score(scene, true_room(scan), sentences(scan), Grounder.load()).table())
+            if path:
+                args.scenes.mkdir(parents=True, exist_ok=True)
+                save_scene(scene, path)
+        grounder = Grounder.load(weights=args.weights)
+        print(score(scene, true_room(scan), sentences(scan), grounder).table())
 
 
 if __name__ == "__main__":

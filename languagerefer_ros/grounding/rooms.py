@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from languagerefer_ros.grounding.doubles import without_doubles
 from languagerefer_ros.grounding.inputs import OBJECT, ROBOT, SPEAKER, TOP_LABELS, Layout
 from languagerefer_ros.grounding.text import TextEncoder
 from languagerefer_ros.rooms.division import could_be_one_room, find_rooms
@@ -114,7 +115,8 @@ class Building:
             np.full(len(rows), OBJECT),
             footprint(boxes)[1],
         )
-        return RoomInput(rows, frame, layout)
+        kept, layout = without_doubles(layout)
+        return RoomInput(rows[kept], frame, layout)
 
 
 def _likeliest(item: SceneObject) -> list[tuple[str, float]]:
