@@ -4,6 +4,7 @@ from launch.actions import LogInfo
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 
+from languagerefer_ros.sandbox.isolation import shell_settings
 from languagerefer_ros.sandbox.launching import ground_beside, sandboxed
 
 NAMESPACE = "demo"  # a second fence, beside the domain
@@ -18,7 +19,7 @@ def actions(context):
     domain = LaunchConfiguration("domain").perform(context)
     return [
         LogInfo(
-            msg=f"To type a command: ROS_DOMAIN_ID={domain} ros2 topic pub --once -w 2"
+            msg=f"To type a command: {shell_settings(domain)} ros2 topic pub --once -w 2"
             f" /{NAMESPACE}/command std_msgs/msg/String '{{data: go to the chair}}'"
         ),
         Node(

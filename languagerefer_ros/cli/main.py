@@ -9,6 +9,7 @@ from importlib import import_module
 
 from languagerefer_ros.cli.arguments import parser
 from languagerefer_ros.errors import InputError, ModelError
+from languagerefer_ros.sandbox.isolation import instead_of_zenoh
 
 _EXTRAS = {
     "train": "train",
@@ -27,6 +28,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # people's text, in any locale
     logging.basicConfig(format="%(levelname)s: %(message)s")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's threads would fight torch's
+    if args.command in ("demo", "play"):  # these run in the sandbox
+        os.environ.update(instead_of_zenoh())
     try:
         return int(import_module(f"languagerefer_ros.cli.{args.command}").run(args) or 0)
     except (InputError, ModelError, OSError) as error:

@@ -12,6 +12,7 @@ from languagerefer_ros.pipeline.progress import LOADING
 from languagerefer_ros.replay.bag import Bag, open_bag, topic_choices
 from languagerefer_ros.sandbox.bag_player import BagPlayer
 from languagerefer_ros.sandbox.client import Client
+from languagerefer_ros.sandbox.isolation import shell_settings
 from languagerefer_ros.sandbox.processes import private_ros, running
 
 LISTENER_WAIT, SETTLING = 60.0, 2.0  # seconds
@@ -27,7 +28,8 @@ def run(args: Namespace) -> None:
 def _play(args: Namespace, bag: Bag) -> None:
     kinds = {name: kind for (_, kind), name in bag.inputs.items()}
     namespace, domain = f"/{args.namespace.strip('/')}", str(args.domain)
-    print(f"Playing {', '.join(kinds)} on localhost, in ROS_DOMAIN_ID={domain}.", flush=True)
+    settings = shell_settings(domain)
+    print(f"Playing {', '.join(kinds)} on localhost, in {settings}.", flush=True)
     with private_ros(domain), contextlib.ExitStack() as stack:
         arguments = ["--params-file", str(args.params_file)] if args.params_file else []
         arguments += ["-p", "use_sim_time:=true", "-p", "goal_output:=topic"]
@@ -55,7 +57,7 @@ def _play(args: Namespace, bag: Bag) -> None:
                 client.wait_for(lambda: names, "the detector", DETECTOR_WAIT)
         except TimeoutError:
             raise InputError(
-                f"no node listens in ROS_DOMAIN_ID={domain}. Start them there with"
+                f"no node listens in {settings}. Start them there with"
                 " use_sim_time:=true autosave:=false, or add --nodes."
             ) from None
         count = player.play(((r.input, r.time, r.raw) for r in bag.records()), args.rate)

@@ -12,12 +12,15 @@ from typing import IO, Any
 import rclpy
 from rclpy.signals import SignalHandlerOptions
 
-from languagerefer_ros.sandbox.isolation import private_environment
+from languagerefer_ros.errors import InputError
+from languagerefer_ros.sandbox.isolation import FAST_DDS, instead_of_zenoh, private_environment
 
 
 @contextlib.contextmanager
 def private_ros(domain: str = "") -> Iterator[None]:
     """rclpy on localhost, in a domain that is not the user's. Child processes follow."""
+    if instead_of_zenoh():  # too late to change, with rclpy imported
+        raise InputError(f"Zenoh cannot be kept to localhost. Set RMW_IMPLEMENTATION={FAST_DDS}.")
     before = dict(os.environ)
     others = [str(n) for n in range(60, 101) if str(n) != before.get("ROS_DOMAIN_ID")]
     for name, value in private_environment(domain or secrets.choice(others)).items():
