@@ -23,7 +23,7 @@ RECIPES: dict[str, tuple[Callable[[Run], None], int]] = {
     "context_2": (partial(train_context, member=1), 10500),
     "fusion": (train_fusion, 0),
     "guesses": (train_guesses, 1500),
-    "reference": (train_reference, 13200),
+    "reference": (train_reference, 18700),
     "reader": (train_reader, 3200),
     "rooms": (lambda run: train_kinds(run.data, run.output, run.seed), 0),
 }

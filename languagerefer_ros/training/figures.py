@@ -32,12 +32,8 @@ def grounding_figures(
     else:
         easy = np.array([reference.rivals <= 1 for reference in references])
         by_view = np.array([reference.view_dependent for reference in references])
-        subsets = {
-            "easy": easy,
-            "hard": ~easy,
-            "view-dependent": by_view,
-            "view-independent": ~by_view,
-        }
+        subsets = {} if easy.all() else {"easy": easy, "hard": ~easy}  # a set may list no rivals
+        subsets |= {"view-dependent": by_view, "view-independent": ~by_view}
     facing = [
         abs(wrap(answer.viewpoint.yaw - turn - reference.views[0] * QUARTER_TURN)) < RIGHT_WITHIN
         for reference, answer in cases
