@@ -25,7 +25,7 @@ SAME_SCORE = 0.05  # by which a label's probability may change without being pub
 SCORE_DECIMALS = 3
 OUTLINE_POINTS = 128
 # A real segmenter alters something in every view, and the networks take ten times as long as the
-# memory. So they wait for this many views, unless an object is new or of another size.
+# memory. So they wait for this many views, unless an object lacks a label.
 VIEWS_BETWEEN_LOOKS = 10
 
 
@@ -89,11 +89,11 @@ class IncrementalLabeler:
         return objects
 
     def _has_label(self, track: Track) -> bool:
-        """Whether the networks have seen it, at about its present size."""
+        """Whether the networks have seen it, at about its present size if they alone name it."""
         entry = self._entries.get(track.id)
-        return entry is not None and (
-            entry.boxed is entry.body or entry.body.has_size_of(entry.boxed)
-        )
+        if entry is None:
+            return False
+        return bool(track.votes) or entry.boxed is entry.body or entry.body.has_size_of(entry.boxed)
 
     def _is_stale(self, track: Track) -> bool:
         entry = self._entries[track.id]
@@ -137,9 +137,11 @@ class IncrementalLabeler:
         labelled = self._labeler.label(scene, self._shapes, geometric).objects
         for track, body, item, result in zip(tracks, bodies, objects, labelled, strict=True):
             as_given = (track.pinned and item.label) or (track.loaded and item.points is None)
-            item = replace(item if as_given else result, points=None)
+            item = item if as_given else result
             if track.votes:
                 item = self._named(item, track, geometric[track.id])
+            else:
+                item = replace(item, points=None)
             boxed = body if track in changed or not self._is_stale(track) else track.body
             self._entries[track.id] = _Entry(
                 track, heading, body, geometric[track.id], item, boxed, track.body, track.scores
@@ -150,7 +152,7 @@ class IncrementalLabeler:
     ) -> SceneObject:
         scores = fused(track.scores, track.existence.mean_score, geometric, self._classes)
         scores = {name: round(p, SCORE_DECIMALS) for name, p in scores.items()}
-        return replace(item, label=None, label_scores=scores)
+        return replace(item, label=None, label_scores=scores, points=None)
 
 
 def _alike(old: Mapping[str, float], new: Mapping[str, float]) -> bool:

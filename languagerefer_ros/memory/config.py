@@ -17,6 +17,12 @@ class MemoryConfig:
     least_point_share: float = 0.4  # of the views that showed a point, with it in the mask
     corroborated: int = 4  # detections, from which an unsure object's points need two masks each
     least_part: float = 0.25  # of the largest connected part; smaller ones are strays
+    least_sure_part: float = 0.04  # the same in sure masks, whose loose parts are mostly real
+
+    # Parts, within one view.
+    nested_share: float = 0.8  # of a part's points, which lie in the box of the whole
+    part_label: float = 0.3  # the cosine from which a part's labels suit the whole
+    most_part_score: float = 0.9  # times the score of the whole
 
     # Merging.
     covered_share: float = 0.5  # of a track's visible part, in the mask that is said to cover it

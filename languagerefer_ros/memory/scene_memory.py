@@ -16,6 +16,7 @@ from languagerefer_ros.memory.existence import TypicalScore
 from languagerefer_ros.memory.floor import Floor
 from languagerefer_ros.memory.loop_closure import NEGLIGIBLE, RECENT, TOLERATED, shift
 from languagerefer_ros.memory.merging import duplicates
+from languagerefer_ros.memory.parts import with_parts_joined
 from languagerefer_ros.memory.registration import correction
 from languagerefer_ros.memory.sighting import Sighting, View
 from languagerefer_ros.memory.track import Track
@@ -98,7 +99,8 @@ class SceneMemory:
         # A source that has sent background once would send it whenever there is depth.
         source.has_background = source.has_background or view.has_background
         view = replace(view, has_background=source.has_background)
-        visibility = self._registered(source.floor.stripped(view), source.field_of_view)
+        view = with_parts_joined(source.floor.stripped(view))
+        visibility = self._registered(view, source.field_of_view)
         tracks = self._in_reach(visibility)
         shown = visibility.at_each([track.body.probes for track in tracks])
         association = associate(visibility.view.sightings, tracks, shown)

@@ -19,6 +19,7 @@ from languagerefer_ros.scene.objects import plain_name
 from languagerefer_ros.scene.room_frame import MIN_SIZE
 
 MAX_POINTS = 1536  # kept of each object
+FINEST_SPACING, FIRST_SPACING = 0.01, 0.8  # of thinned points: metres, and a share of a guess
 LEAST_POINTS = 5  # fewer are a segmenter's stray pixels
 PROBES, FEW_PROBES = 100, 48
 LEAST_TOLERANCE, MOST_TOLERANCE = 0.04, 0.15  # metres
@@ -219,7 +220,11 @@ def refuse_millimetres(bodies: Sequence[Body]) -> None:
 
 def thinned(points: Array) -> Array:
     """At most `MAX_POINTS`, spread evenly in space however near the camera was. First rows win."""
-    spacing = 0.01
+    if len(points) <= MAX_POINTS:
+        return points
+    # The search starts a little below the spacing that would cover the largest side of their box.
+    _, width, length = np.sort(np.ptp(evenly(points, PROBES)[:, :3], axis=0))
+    spacing = max(FINEST_SPACING, FIRST_SPACING * math.sqrt(width * length / MAX_POINTS))
     while len(points) > MAX_POINTS:
         x, y, z = (np.floor(axis / spacing).astype(np.int64) for axis in points.T[:3])
         cells = x + (y << 21) + (z << 42)

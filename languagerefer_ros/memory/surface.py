@@ -102,10 +102,11 @@ class Surface:
         self._points, self._tree = rigid.apply(motion, self._points), None
         self._keyframes = [Keyframe(k.image.moved(motion), k.number) for k in self._keyframes]
 
-    def elected(self, *, corroborated: bool) -> Array | None:
+    def elected(self, *, corroborated: bool, least_part: float) -> Array | None:
         """The N x 6 points with enough votes, or None if there are next to none.
 
         `corroborated` leaves out those that only one mask has had, unless most are such.
+        `least_part` is the share of the largest connected part that another one must reach.
         """
         is_elected = _shares(self._points) >= CONFIG.least_point_share
         is_repeated = is_elected & (self._points[:, VOTES_FOR] > 1)
@@ -114,7 +115,7 @@ class Surface:
         points = self._points[is_elected, :VOTES_FOR]
         if len(points) < LEAST_POINTS:
             return None
-        return _without_strays(points) if self._keyframes else points
+        return _without_strays(points, least_part) if self._keyframes else points
 
     def _keep(self, points: Array) -> None:
         self._points, self._tree = thinned(points[_shares(points) > HOPELESS_SHARE]), None
@@ -132,7 +133,7 @@ def _shares(points: Array) -> Array:
     return points[:, VOTES_FOR] / points[:, VOTES_CAST]
 
 
-def _without_strays(points: Array) -> Array:
+def _without_strays(points: Array, least_part: float) -> Array:
     """Less the connected parts that are much smaller than the largest."""
     places = points[:, :3].T.copy()
     places -= places.min(axis=1, keepdims=True)
@@ -141,4 +142,4 @@ def _without_strays(points: Array) -> Array:
     grid[tuple(cells)] = True
     parts = ndimage.label(grid, np.ones((3, 3, 3)))[0][tuple(cells)]
     sizes = np.bincount(parts)
-    return points[sizes[parts] >= CONFIG.least_part * sizes.max()]
+    return points[sizes[parts] >= least_part * sizes.max()]

@@ -205,9 +205,11 @@ class Track:
 
     def _update_body(self, fallback: Body) -> None:
         """Set `body`. It stays the same instance while the evidence gives the same shape."""
-        existence = self.existence
-        corroborated = existence.detections >= CONFIG.corroborated and not existence.is_sure
-        points, box = self._surface.elected(corroborated=corroborated), self._box
+        is_sure, box = self.existence.is_sure, self._box
+        points = self._surface.elected(
+            corroborated=self.existence.detections >= CONFIG.corroborated and not is_sure,
+            least_part=CONFIG.least_sure_part if is_sure else CONFIG.least_part,
+        )
         if points is None and box is None:
             points = fallback.points
             box = fallback.box

@@ -16,13 +16,13 @@ from languagerefer_ros.networks.weights import choose_device, explaining_memory_
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.vision import owl_graph, pretrained, sam_graph
 from languagerefer_ros.vision.findings import NamedBox, Proposals
+from languagerefer_ros.vision.repeats import distinct
 from languagerefer_ros.vision.vocabulary import Vocabulary
 
 PATCHES = 432  # at most: 768 x 576 pixels, the part of its square that a 4:3 picture fills
 # Leaving out patches lowers every logit, and so does int8. These restore the plain model's scale.
 PATCH_OFFSET, INT8_OFFSET = 0.55, 0.35
-LEAST_SCORE = 0.2
-LARGEST_BOX = 0.8  # of the picture; a larger one is around the whole scene
+LEAST_SCORE = 0.15
 SAME_BOX_IOU = 0.55  # above it, the box with the lower score goes, whatever its name
 MOST_BOXES = 25
 NAMES_A_BOX = 5
@@ -74,8 +74,7 @@ class Detector:
     def select(self, proposals: Proposals) -> list[NamedBox]:
         """The best boxes, best first, after non-maximum suppression."""
         scores, boxes = self.vocabulary.scores(proposals.vectors), proposals.boxes
-        areas = (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
-        best = np.where(areas <= LARGEST_BOX, scores.max(axis=1), 0)
+        best = scores.max(axis=1)
         kept: list[int] = []
         for row in np.argsort(-best, kind="stable"):
             if best[row] < LEAST_SCORE or len(kept) == MOST_BOXES:
@@ -85,16 +84,20 @@ class Detector:
         return [NamedBox(boxes[row], self._likeliest(scores[row])) for row in kept]
 
     def segment(self, picture: Array, boxes: Sequence[NamedBox]) -> Segments:
-        """Where masks overlap, the smaller is on top, as a pillow is on its bed."""
+        """Of `boxes`, best first, those that outline a thing of their own.
+
+        Where masks overlap, the smaller is on top, as a pillow is on its bed.
+        """
         height = round(MASK_WIDTH * picture.shape[0] / picture.shape[1])
         instances = np.zeros((height, MASK_WIDTH), np.uint8)
         if not boxes:
             return Segments(instances, boxes)
         logits = self.mask_logits(picture, np.array([box.corners for box in boxes]))
-        masks = [_enlarged(mask, MASK_WIDTH, height) > 0 for mask in logits]
+        kept = distinct(logits > 0, boxes)
+        masks = [_enlarged(logits[row], MASK_WIDTH, height) > 0 for row in kept]
         for row in np.argsort([-mask.sum() for mask in masks], kind="stable"):
             instances[masks[row]] = row + 1
-        return Segments(instances, boxes)
+        return Segments(instances, [boxes[row] for row in kept])
 
     def mask_logits(self, picture: Array, corners: Array) -> Array:
         with explaining_memory_errors():

@@ -63,10 +63,13 @@ def _boxes_of(name: str, boxes: Sequence[NamedBox]) -> list[NamedBox]:
 
 def _glimpses(detector: Detector, view: KeptView, boxes: Sequence[NamedBox]) -> list[_Glimpse]:
     picture, depth = view.picture(), view.geometry.depth
-    instances = resized(detector.segment(picture, boxes).instances, depth.shape, "instance")
-    instances = trimmed(instances, depth)
+    segments = detector.segment(picture, boxes)
+    instances = trimmed(resized(segments.instances, depth.shape, "instance"), depth)
     points = np.dstack([view.geometry.points(), resized(picture, depth.shape, "colour")])
-    glimpses = [_Glimpse(view, box, points[instances == n]) for n, box in enumerate(boxes, 1)]
+    glimpses = [
+        _Glimpse(view, box, points[instances == number])
+        for number, box in enumerate(segments.boxes, 1)
+    ]
     return [glimpse for glimpse in glimpses if len(glimpse.points) >= LEAST_POINTS]
 
 
