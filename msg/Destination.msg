@@ -15,3 +15,4 @@ float64 y
 float64 yaw       # of an object: from its centre to the side that is wanted. NaN for any
 float64 distance  # from an object's box, or NaN; the most that a pose may be from a point
 geometry_msgs/Point[] outline  # of the area around a point; may be empty
+bool is_guess     # of an object: on arrival, the robot asks whether it is the one

@@ -9,8 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from benchmarks.home.commands import NEAR, gap
 from benchmarks.home.homes import Home, Region, assembled, house
-from languagerefer_ros import Grounder, Guide, SceneObject
+from languagerefer_ros import Grounder, Guide, Pose2D, SceneObject
 from languagerefer_ros.cli.arguments import DATA
 from languagerefer_ros.language.names import related
 from languagerefer_ros.rooms.kinds import load_model
@@ -19,6 +20,7 @@ from languagerefer_ros.training.data.scenes import labelled_scene
 from languagerefer_ros.training.rooms.kinds import KINDS, scan_kinds
 
 WORDINGS = ("go to the {thing} in the {room}", "go to the {room} {thing}")
+ENDINGS = ("reached", "from afar", "no path", "asked", "wrong")
 # Nobody sends a robot to these, and a door belongs to two rooms.
 NO_TARGETS = {"wall", "floor", "ceiling", "roof", "object", "unknown", "remove"}
 
@@ -39,7 +41,7 @@ def kinds(args: Namespace) -> None:
 def objects_by_room(args: Namespace) -> None:
     grounder = Grounder.load()
     sets = {"Matterport": house("matterport"), "put together": assembled(args.split, args.homes)}
-    print(f"{'':24}{'commands':>9}{'reached':>9}{'no path':>9}{'asked':>9}{'wrong':>9}")
+    print(f"{'':24}{'commands':>9}" + "".join(f"{ending:>10}" for ending in ENDINGS))
     for name, found in sets.items():
         homes = list(found)
         for has_map in (True, False):
@@ -47,9 +49,7 @@ def objects_by_room(args: Namespace) -> None:
             for home in homes:
                 endings.update(_endings(home, grounder, has_map, args.failures))
             total = sum(endings.values())
-            shares = (
-                f"{endings[e] / total:9.1%}" for e in ("reached", "no path", "asked", "wrong")
-            )
+            shares = (f"{endings[ending] / total:10.1%}" for ending in ENDINGS)
             print(f"{name + (', map' if has_map else ', no map'):24}{total:9}{''.join(shares)}")
 
 
@@ -63,12 +63,17 @@ def _endings(home: Home, grounder: Grounder, has_map: bool, verbose: bool) -> It
         result = Guide(replace(scene, robot=robot), grounder).tell(text)
         target = result.answer.target
         if target == item:
-            ending = "reached" if result.goal else "no path"
+            ending = _arrival(item, result.goal) if result.goal else "no path"
         else:
             ending = "wrong" if result.goal else "asked"
         if verbose and ending != "reached":
-            print(f"  {home.name}: {ending}: {text}: {result.answer.message} {result.no_goal}")
+            said = f"{result.answer.message} {result.no_goal}{result.remark}"
+            print(f"  {home.name}: {ending}: {text}: {said}")
         yield ending
+
+
+def _arrival(item: SceneObject, goal: Pose2D) -> str:
+    return "reached" if gap(item, np.array([[goal.x, goal.y]]))[0] < NEAR else "from afar"
 
 
 def _told_by_room(home: Home) -> Iterator[tuple[SceneObject, Region, list[Region]]]:

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from languagerefer_ros.dialogue.locator import Locator, taught_objects
-from languagerefer_ros.dialogue.wording import counted
 from languagerefer_ros.grounding.answer import Answer, Candidate, Status
+from languagerefer_ros.grounding.locator import Locator, taught_objects
 from languagerefer_ros.language.intent import Mention, Party, Query, QueryKind
 from languagerefer_ros.language.mentions import without_article
 from languagerefer_ros.language.names import SYNONYMS, covers, plural
 from languagerefer_ros.language.spelling import respelled
+from languagerefer_ros.language.wording import counted
 from languagerefer_ros.scene.directions import DIRECTIONS, compass, direction_of
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, Pose2D, Scene, SceneObject
 from languagerefer_ros.scene.places import Room, Spot

@@ -6,12 +6,11 @@ Those of GRiD-3D's kinds are passed on to `answers`.
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from languagerefer_ros.dialogue.answers import (
     CANNOT_TELL,
@@ -20,31 +19,31 @@ from languagerefer_ros.dialogue.answers import (
     Finding,
     look_up,
 )
-from languagerefer_ros.dialogue.locator import Locator, part_of, said_names, taught_objects
+from languagerefer_ros.dialogue.descriptions import Describer
+from languagerefer_ros.dialogue.errands import Subject
 from languagerefer_ros.dialogue.refusals import ABILITIES
-from languagerefer_ros.dialogue.room_names import SURE, rooms_named
-from languagerefer_ros.dialogue.taught_names import read_with_names
-from languagerefer_ros.dialogue.wording import (
+from languagerefer_ros.dialogue.whereabouts import Whereabouts
+from languagerefer_ros.grounding.answer import Status
+from languagerefer_ros.grounding.locator import Locator, part_of, said_names, taught_objects
+from languagerefer_ros.grounding.supports import rests_on
+from languagerefer_ros.language.intent import IT, ME, NEARNESS, Mention, Party, Query, QueryKind
+from languagerefer_ros.language.mentions import without_article
+from languagerefer_ros.language.names import goes_by, plural, related
+from languagerefer_ros.language.spelling import respelled
+from languagerefer_ros.language.taught_names import read_with_names
+from languagerefer_ros.language.wording import (
     counted,
     in_a_row,
     in_room,
     metres,
-    on_storey,
     sentence,
     with_article,
 )
-from languagerefer_ros.grounding.answer import Status
-from languagerefer_ros.language.intent import Mention, Party, Query, QueryKind
-from languagerefer_ros.language.mentions import without_article
-from languagerefer_ros.language.names import covers, plural, related
-from languagerefer_ros.language.spelling import respelled
 from languagerefer_ros.rooms.floor_plan import FloorPlan
 from languagerefer_ros.rooms.walls import is_furniture
 from languagerefer_ros.scene.colours import colour_name
 from languagerefer_ros.scene.geometry import wrap
 from languagerefer_ros.scene.objects import (
-    STRUCTURE_LABELS,
-    UNKNOWN_LABEL,
     Pose2D,
     Scene,
     SceneObject,
@@ -55,10 +54,8 @@ if TYPE_CHECKING:
     from languagerefer_ros.grounding.grounder import Grounder
 
 MOST_PLACED = 3  # things whose places one answer gives
-RESTING_GAP = 0.2  # metres between a thing and the top of what it lies on
-LANDMARK_REACH = 1.5  # metres
-VIEW_RANGE, HALF_VIEW = 5.0, math.radians(50)
-SHORT_OF_IT = 0.1  # of a line of sight, so that the wall that a picture hangs on does not hide it
+HALF_VIEW = math.radians(50)
+_ANY_PLACE = ("room", "place", "spot", "name")
 LIKELY = 0.2  # of the best candidate's probability
 
 
@@ -77,24 +74,25 @@ def ask(scene: Scene, text: str, grounder: Grounder) -> Finding:
     return answer_question(intent, scene, Locator.of(grounder))
 
 
-def answer_question(question: Query, scene: Scene, locator: Locator) -> Finding:
+def answer_question(
+    question: Query, scene: Scene, locator: Locator, subjects: Sequence[Subject] = ()
+) -> Finding:
+    """`subjects` is what was last spoken of."""
     thing = question.thing
     if thing and thing.room and not thing.noun:  # the room itself is asked about
         question = replace(question, thing=None, room=thing.room)
     try:
-        return _Question(question, scene, locator).finding()
+        return _Question(question, scene, locator, subjects).finding()
     except _UnknownError as error:
         return Finding("", f"{CANNOT_TELL}: {error}.", unseen=error.unseen)
 
 
-def rests_on(item: SceneObject, support: SceneObject) -> bool:
-    """Also what lies on a shelf or a seat, within the support's box."""
-    is_over = support.distances(np.array(item.center[:2])) == 0
-    is_smaller = math.prod(item.size[:2]) < math.prod(support.size[:2])
-    lowest = support.bottom + min(RESTING_GAP, support.size[2] / 2)
-    if support.name in ("table", "desk") or support.name.endswith(" table"):
-        lowest = support.top - RESTING_GAP  # what is lower stands under it
-    return bool(is_over and is_smaller and lowest < item.bottom < support.top + RESTING_GAP)
+def _names(objects: Sequence[SceneObject]) -> str:
+    return in_a_row(sorted({item.name for item in objects})) or "nothing"
+
+
+def _position(subject: Subject) -> tuple[float, float]:
+    return (subject.pose.x, subject.pose.y) if isinstance(subject, Spot) else subject.center[:2]
 
 
 @dataclass(frozen=True)
@@ -102,10 +100,15 @@ class _Question:
     query: Query
     scene: Scene
     locator: Locator
+    spoken_of: Sequence[Subject]
 
     @property
     def plan(self) -> FloorPlan:
         return self.locator.plan(self.scene)
+
+    @property
+    def whereabouts(self) -> Whereabouts:
+        return Whereabouts(self.scene, self.plan)
 
     def finding(self) -> Finding:
         query = self.query
@@ -116,12 +119,26 @@ class _Question:
                 return self._own_place()
             case QueryKind.IN_VIEW if not query.room:
                 return self._in_view()
+            case QueryKind.WHERE if query.thing == ME:
+                return self._speakers_place()
+            case QueryKind.EXISTENCE | QueryKind.COUNTING if query.room and not (
+                query.thing or query.anchor
+            ):
+                return self._known_rooms(query.room)
+            case QueryKind.LINK if query.direction in NEARNESS:
+                return (
+                    self._around(query.anchor)
+                    if isinstance(query.anchor, Mention)
+                    else self._in_view()
+                )
             case QueryKind.WHERE | QueryKind.WHICH if query.thing or query.room:
                 return self._where()
             case QueryKind.COLOR if query.thing:
                 return self._colour(query.thing)
             case QueryKind.DISTANCE if query.thing or query.room:
                 return self._distance()
+            case QueryKind.ON if isinstance(query.anchor, Mention) and not query.anchor.description:
+                return self._in_rooms(Query(QueryKind.LINK, room=query.anchor.room))
             case QueryKind.ON if isinstance(query.anchor, Mention):
                 return self._on(query.anchor)
             case QueryKind.ON | QueryKind.IN_VIEW | QueryKind.OTHER if (
@@ -150,20 +167,24 @@ class _Question:
         return replace(found, message=f"{found.message.removesuffix('.')} in {with_article(name)}.")
 
     def _rooms(self, name: str) -> list[Room]:
-        search = rooms_named(name, self.plan.rooms)
-        rooms = [match.room for match in search.matches if match.probability >= SURE]
-        if not rooms or search.is_guess:
+        rooms = self.locator.rooms_named(self.scene, name).sure
+        if not rooms:
             raise _UnknownError(f"I do not know which room is {with_article(name)}")
         return rooms
 
     def _things(self, thing: Mention) -> list[SceneObject]:
         """All of a bare name; of a description, those that may fit."""
         scene, said = self.scene, without_article(thing.description).removeprefix("my ")
+        if thing == IT:
+            ids = {subject.id for subject in self.spoken_of if isinstance(subject, SceneObject)}
+            if meant := [item for item in scene.objects if item.id in ids]:
+                return meant
+            raise _UnknownError("I do not know which thing you mean")
         if named := taught_objects(scene, thing):
             return named
-        found = [o for o in scene.objects if covers(said, o.name) or said == plural(o.name)]
+        found = [o for o in scene.objects if goes_by(said, o.name)]
         if found and not thing.room:
-            return sorted(found, key=lambda item: self._from_robot(item.center))
+            return sorted(found, key=lambda item: self.whereabouts.from_robot(item.center))
         answer = self.locator.find_anywhere(scene, thing)
         if answer.status not in (Status.GROUNDED, Status.AMBIGUOUS):
             where = f" in {with_article(thing.room)}" if thing.room else ""
@@ -178,29 +199,37 @@ class _Question:
             raise _UnknownError(f"I have not seen any {noun}", (noun,))
         return named
 
-    def _one(self, thing: Mention) -> SceneObject:
+    def _candidates(self, thing: Mention, most: int = MOST_PLACED) -> list[SceneObject]:
+        """The one that is meant, or else the few that may be."""
         things = self._things(thing)
-        if len(things) > 1 and (meant := self.locator.find_anywhere(self.scene, thing).target):
-            return meant
-        if len(things) > 1:
+        meant = (
+            len(things) > 1 and thing != IT and self.locator.find_anywhere(self.scene, thing).target
+        )
+        if meant:
+            return [meant]
+        if len(things) > most:
             raise _UnknownError(f"I do not know which {things[0].name} you mean")
-        return things[0]
+        return things
 
-    def _subjects(self) -> Sequence[SceneObject | Room | Spot]:
-        thing = self.query.thing
-        keys = said_names(thing) if thing else {name_key(self.query.room)}
+    def _one(self, thing: Mention) -> SceneObject:
+        return self._candidates(thing, most=1)[0]
+
+    def _subjects(self, thing: Mention | None, room: str) -> Sequence[Subject]:
+        if thing == IT and self.spoken_of and not isinstance(self.spoken_of[0], SceneObject):
+            return self.spoken_of
+        keys = said_names(thing) if thing else {name_key(room)}
         if spots := [spot for spot in self.scene.spots if name_key(spot.name) in keys]:
             return spots
-        if taught := [room.name for room in self.scene.rooms if name_key(room.name) in keys]:
+        if taught := [r.name for r in self.scene.rooms if name_key(r.name) in keys]:
             return self._rooms(taught[0])
         if thing is None:
-            return self._rooms(self.query.room)
-        return self._things(replace(thing, room=thing.room or self.query.room))
+            return self._rooms(room)
+        return self._things(replace(thing, room=thing.room or room))
 
     def _where(self) -> Finding:
-        subjects = self._subjects()
+        subjects = self._subjects(self.query.thing, self.query.room)
         first = subjects[0]
-        places = [self._place(subject) for subject in subjects[:MOST_PLACED]]
+        places = [self.whereabouts.place(subject) for subject in subjects[:MOST_PLACED]]
         if self.query.kind is QueryKind.WHICH and len(subjects) == 1:
             message = f"The {first.name} {places[0]}."
         elif len(subjects) == 1:
@@ -212,75 +241,48 @@ class _Question:
         others = [item for item in subjects if not isinstance(item, SceneObject)]
         return Finding(places[0], message, objects, places=others)
 
-    def _place(self, subject: SceneObject | Room | Spot) -> str:
-        if isinstance(subject, Spot):
-            return self._bearing((subject.pose.x, subject.pose.y))
-        up = self.plan.storeys_up(subject)
-        if isinstance(subject, Room):
-            return on_storey(up) if up else self._bearing(subject.center)
-        words = f"{self._landmark(subject)}{in_room(self.plan.room_of(subject))}".strip()
-        return ", ".join(
-            filter(None, [words, on_storey(up) if up else self._bearing(subject.center)])
-        )
-
-    def _landmark(self, item: SceneObject) -> str:
-        room = self.plan.room_of(item)
-        others = [
-            other
-            for other in (part_of(self.scene, room).objects if room else ())
-            if other.name not in (*STRUCTURE_LABELS, UNKNOWN_LABEL, item.name)
-        ]
-        if supports := [other for other in others if is_furniture(other) and rests_on(item, other)]:
-            return f"on the {max(supports, key=lambda other: other.top).name}"
-        reach = LANDMARK_REACH + max(item.size[:2]) / 2
-        near = [other for other in others if other.distances(np.array(item.center[:2])) < reach]
-        return f"by the {max(near, key=lambda other: math.prod(other.size)).name}" if near else ""
-
-    def _bearing(self, center: Sequence[float]) -> str:
-        robot = self.scene.robot
-        if robot is None:
-            return f"at x {center[0]:.1f} y {center[1]:.1f}"
-        angle = math.atan2(center[1] - robot.y, center[0] - robot.x) - robot.yaw
-        way = ("ahead of me", "to my left", "behind me", "to my right")[
-            round(angle / (math.pi / 2)) % 4
-        ]
-        return f"{metres(self._from_robot(center))} {way}"
-
-    def _from_robot(self, center: Sequence[float]) -> float:
-        robot = self.scene.robot
-        return math.dist(center[:2], (robot.x, robot.y)) if robot else 0.0
-
     def _on(self, anchor: Mention) -> Finding:
-        support = self._one(replace(anchor, room=anchor.room or self.query.room))
-        things = [
-            item for item in self.scene.objects if is_furniture(item) and rests_on(item, support)
-        ]
-        if wanted := self.query.thing:
-            things = [
-                o for o in things if covers(wanted.noun, o.name) or wanted.noun == plural(o.name)
-            ]
-        value = in_a_row(sorted({item.name for item in things})) or "nothing"
-        message = f"I have seen {counted(things) or 'nothing'} on the {support.name}."
-        return Finding(value, message, things)
+        supports = self._candidates(replace(anchor, room=anchor.room or self.query.room))
+        wanted, parts, found = self.query.thing, [], []
+        for support in supports:
+            things = [o for o in self.scene.objects if is_furniture(o) and rests_on(o, support)]
+            things = [item for item in things if not wanted or goes_by(wanted.noun, item.name)]
+            nothing = f"no {wanted.noun}" if wanted else "nothing"
+            parts.append(f"{counted(things) or nothing} on {self._called(support, supports)}")
+            found += things
+        return Finding(_names(found), f"I have seen {'; '.join(parts)}.", found)
+
+    def _around(self, anchor: Mention) -> Finding:
+        item, nearness = self._one(anchor), self.query.direction
+        things = self.whereabouts.around(item, nearness)
+        message = f"I have seen {counted(things) or 'nothing'} {nearness} the {item.name}."
+        return Finding(_names(things), message, things)
 
     def _colour(self, thing: Mention) -> Finding:
-        item = self._one(thing)
-        if item.color is None:
-            raise _UnknownError(f"I do not know the colour of the {item.name}")
-        name = colour_name(item.color)
-        return Finding(name, f"The {item.name} is mostly {name}.", [item])
+        items = self._candidates(thing)
+        colours = {item: colour_name(item.color) for item in items if item.color}
+        if not colours:
+            raise _UnknownError(f"I do not know the colour of the {items[0].name}")
+        parts = [f"{self._called(item, items)} is mostly {name}" for item, name in colours.items()]
+        value = in_a_row(sorted(set(colours.values())))
+        return Finding(value, sentence("; ".join(parts)), list(colours))
+
+    def _called(self, item: SceneObject, alike: Sequence[SceneObject]) -> str:
+        if len(alike) == 1:
+            return f"the {item.name}"
+        return Describer(self.scene, self.plan, alike).describe(item).said()
 
     def _distance(self) -> Finding:
-        subject, anchor = self._subjects()[0], self.query.anchor
-        place = (subject.pose.x, subject.pose.y) if isinstance(subject, Spot) else subject.center
+        subject, anchor = self._subjects(self.query.thing, self.query.room)[0], self.query.anchor
         if isinstance(anchor, Mention):
-            other = self._one(anchor)
-            origin, name = other.center[:2], f"the {other.name}"
+            is_room = not anchor.description
+            other = self._subjects(None, anchor.room)[0] if is_room else self._one(anchor)
+            origin, name = _position(other), with_article(other.name)
         else:
             is_speaker = anchor is Party.SPEAKER and self.scene.speaker is not None
             pose = self.scene.speaker if is_speaker and self.scene.speaker else self._robot()
             origin, name = (pose.x, pose.y), "you" if is_speaker else "me"
-        distance = math.dist(place[:2], origin)
+        distance = math.dist(_position(subject), origin)
         message = sentence(
             f"{with_article(subject.name)} is {metres(distance)} from {name}, in a straight line"
         )
@@ -288,42 +290,53 @@ class _Question:
             return Finding(f"{distance:.1f}", message, [subject])
         return Finding(f"{distance:.1f}", message, places=[subject])
 
+    def _known_rooms(self, said: str) -> Finding:
+        """For "is there a bathroom?", "how many bedrooms?" and "what places do you know?"."""
+        name = said.removesuffix("s")
+        if name not in _ANY_PLACE:
+            rooms = self.locator.rooms_named(self.scene, name).sure
+            count = f"{len(rooms)} {plural(name)}" if len(rooms) > 1 else f"one {name}"
+            message = f"I know {count if rooms else f'no {name}'}."
+            if self.query.kind is QueryKind.COUNTING:
+                return Finding(str(len(rooms)), message, places=rooms)
+            value = "yes" if rooms else "no"
+            return Finding(value, f"{value.capitalize()}. {message}", places=rooms)
+        counts = Counter(room.name for room in self.plan.rooms)
+        names = [f"{n} {plural(k)}" if n > 1 else with_article(k) for k, n in counts.items()]
+        if name != "room":
+            names += [with_article(spot.name) for spot in self.scene.spots]
+            names += [with_article(n) for item in self.scene.objects for n in item.also_called]
+        return Finding(str(len(self.plan.rooms)), f"I know {in_a_row(names) or 'no room yet'}.")
+
+    def _speakers_place(self) -> Finding:
+        speaker = self.scene.speaker
+        if speaker is None:
+            raise _UnknownError("I do not know where you are")
+        room = self.plan.room_around(speaker, self.scene.floor_z)
+        spot = Spot("your place", speaker)
+        where = ", ".join(filter(None, [in_room(room).strip(), self.whereabouts.place(spot)]))
+        return Finding(room.name if room else "", f"You are {where}.")
+
     def _robot(self) -> Pose2D:
         if self.scene.robot is None:
             raise _UnknownError("I do not know where I am")
         return self.scene.robot
 
-    def _visible(self, robot: Pose2D) -> list[SceneObject]:
-        """What is in range with no wall between, nearest first."""
-        near = [
-            item
-            for item in self.scene.objects
-            if item.name not in (*STRUCTURE_LABELS, UNKNOWN_LABEL)
-            and self._from_robot(item.center) < VIEW_RANGE
-            and self.plan.storeys_up(item) == 0
-        ]
-        if not near:
-            return []
-        here = np.tile((robot.x, robot.y), (len(near), 1))
-        faces = here - np.array([item.offsets(here[0]) for item in near])
-        is_hidden = self.plan.division.walls.between(here, faces + SHORT_OF_IT * (here - faces))
-        seen = [item for item, hidden in zip(near, is_hidden, strict=True) if not hidden]
-        return sorted(seen, key=lambda item: float(item.distances(here[0])))
-
     def _in_view(self) -> Finding:
         robot = self._robot()
         ahead = [
             item
-            for item in self._visible(robot)
+            for item in self.whereabouts.visible(robot)
             if abs(wrap(math.atan2(item.center[1] - robot.y, item.center[0] - robot.x) - robot.yaw))
             < HALF_VIEW
         ]
-        value = in_a_row(sorted({item.name for item in ahead})) or "nothing"
-        return Finding(value, f"Ahead of me, I know of {counted(ahead) or 'nothing'}.", ahead)
+        return Finding(
+            _names(ahead), f"Ahead of me, I know of {counted(ahead) or 'nothing'}.", ahead
+        )
 
     def _own_place(self) -> Finding:
         robot = self._robot()
         room = self.plan.room_at(robot.x, robot.y, self.scene.floor_z)
-        by = "".join(f" near the {item.name}" for item in self._visible(robot)[:1])
+        by = "".join(f" near the {item.name}" for item in self.whereabouts.visible(robot)[:1])
         where = f"{in_room(room)}{by}" or f" at x {robot.x:.1f} y {robot.y:.1f}"
         return Finding(room.name if room else "", f"I am{where}.")

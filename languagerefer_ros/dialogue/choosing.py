@@ -6,63 +6,31 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
 
-from languagerefer_ros.dialogue.descriptions import Description, describe
-from languagerefer_ros.dialogue.locator import Locator
+from languagerefer_ros.dialogue.descriptions import Description
+from languagerefer_ros.dialogue.questioning import AnswerAndTopic, Questioning
+from languagerefer_ros.dialogue.topics import Stage, Topic
 from languagerefer_ros.grounding.answer import Answer, Candidate, Status
+from languagerefer_ros.grounding.locator import Locator
+from languagerefer_ros.grounding.replies import differs_in_a_word
 from languagerefer_ros.language.intent import Mention, Reply, ReplyKind
 from languagerefer_ros.language.mentions import without_article
 from languagerefer_ros.language.names import related
-from languagerefer_ros.language.words import plain_words
+from languagerefer_ros.language.wording import spoken_name
+from languagerefer_ros.scene.destinations import NearObject
 from languagerefer_ros.scene.objects import Scene, SceneObject
+from languagerefer_ros.scene.places import Room
 
-MOST_OFFERED, MOST_TRIED = 3, 6
-VAGUE = 0.6  # if its likeliest kind of thing has less, the sentence has not said what it is
-WORTH_OFFERING = 0.04  # of the best candidate's probability
+VAGUE = 0.4  # if its likeliest kind of thing has less, the sentence has not said what it is
+CONCEIVABLE = 0.05  # the probability from which an object is offered, though none seems to fit
 AS_GOOD = 0.5  # of the best candidate's probability, for "whichever is closer"
 UNLISTED = 1e-3  # the probability of an object of the right kind that was no candidate
 NOTHING_ASKED = "I have no open question. Please tell me where to go."
 WHICH_KIND = "I am not sure what you mean. What is it called?"
-NONE_LEFT = "Then I do not know which you mean. What is it called, and what is it near?"
+DESCRIBE_IT = "Then please describe it in other words."
 IN_DOUBT = "My map has probably changed, and I have not seen the {} since."
 GO_ANYWAY = "Shall I go to where it was?"
 _ONE = re.compile(r"\bone\b")
-
-
-@dataclass(frozen=True)
-class Topic:
-    """What the robot last asked about, or set off for."""
-
-    answer: Answer  # with all that may still be meant as its candidates
-    time: float
-    offered: Sequence[Description] = ()  # none once a goal is chosen
-    refused: frozenset[str] = frozenset()
-    warns: bool = False  # the question is whether to go to an unconfirmed object all the same
-    asks_name: bool = False  # the question is what the thing is called
-
-    @property
-    def is_open(self) -> bool:
-        return bool(self.offered) or self.asks_name
-
-    @property
-    def noun(self) -> str:
-        return self.answer.candidates[0].object.name
-
-    @property
-    def shown(self) -> list[SceneObject]:
-        return [d.object for d in self.offered] or [self.answer.candidates[0].object]
-
-    def place_of(self, text: str) -> int | None:
-        """Of the option that the text repeats word for word."""
-        words = plain_words(text).removeprefix("go to ")
-        for place, offer in enumerate(self.offered):
-            if words in {plain_words(offer.heard(noun)) for noun in (None, "one")}:
-                return place
-        return None
-
-
-AnswerAndTopic = tuple[Answer, Topic | None]
 
 
 def withheld(answer: Answer, advice: str) -> Answer:
@@ -73,13 +41,14 @@ def withheld(answer: Answer, advice: str) -> Answer:
     return replace(answer, status=Status.AMBIGUOUS, message=message)
 
 
-def _share(answer: Answer, name: str) -> float:
-    """Of all that the candidates have, how much goes to things of this name."""
+def _is_vague(answer: Answer) -> bool:
+    """Whether the candidates are of many kinds."""
+    name = answer.candidates[0].object.name
     alike = sum(c.probability for c in answer.candidates if related(name, c.object.name))
-    return alike / sum(candidate.probability for candidate in answer.candidates)
+    return alike < VAGUE * sum(candidate.probability for candidate in answer.candidates)
 
 
-def _with_noun(thing: Mention, noun: str) -> Mention:
+def with_noun(thing: Mention, noun: str) -> Mention:
     """For a description that lacks one: "the red one", "left", "by the door"."""
     words = without_article(thing.description)
     if _ONE.search(words):
@@ -97,13 +66,20 @@ class Choosing:
     scene: Scene
     now: float
     room: str = ""  # in which the order put the object, so that an answer is read there too
+    within: Room | None = None  # where the errand's stop before this one lies
+    may_visit: bool = False  # the robot may drive to a candidate, to ask there
 
     def _find(self, thing: Mention, command: float = 1.0) -> Answer:
-        return self.locator.find(self.scene, replace(thing, room=thing.room or self.room), command)
+        thing = replace(thing, room=thing.room or self.room)
+        return self.locator.find(self.scene, thing, command, self.within)
+
+    def _questioning(self, noun: str, refused: frozenset[str] = frozenset()) -> Questioning:
+        plan = self.locator.plan(self.scene)
+        return Questioning(self.scene, plan, noun, refused, self.may_visit)
 
     def among(self, objects: Sequence[SceneObject]) -> AnswerAndTopic:
         candidates = tuple(Candidate(item, 1 / len(objects)) for item in objects)
-        return self._question(Answer(Status.AMBIGUOUS, "", candidates), frozenset())
+        return self._questioning("").about(Answer(Status.AMBIGUOUS, "", candidates))
 
     def warned(self, answer: Answer, topic: Topic | None) -> AnswerAndTopic:
         """A question instead, if the target's place is in doubt."""
@@ -111,158 +87,152 @@ class Choosing:
         if target is None or not target.unconfirmed:
             return answer, topic
         question = replace(withheld(answer, GO_ANYWAY), is_question=True, offered=(target,))
-        refused = topic.refused if topic else frozenset()
-        offered = [Description(target, "the {t}")]
-        return question, Topic(question, self.now, offered, refused, warns=True)
+        offered, refused = [Description(target, target.name)], topic.refused if topic else ()
+        return question, Topic(question, Stage.WARNING, "", offered, frozenset(refused))
 
     def fresh(self, thing: Mention, command: float = 1.0) -> AnswerAndTopic:
-        answer = self._find(thing, command)
-        if not answer.candidates:
+        answer, questioning = self._find(thing, command), self._questioning(thing.noun)
+        if not answer.candidates or answer.status is Status.NOT_A_COMMAND:
             return answer, None
         if answer.status is Status.GROUNDED:
-            return answer, Topic(answer, self.now)
+            return answer, Topic(answer, Stage.CHOSEN, thing.noun)
         if answer.status is Status.AMBIGUOUS:
-            if _share(answer, answer.candidates[0].object.name) < VAGUE:
-                return self._asking_its_name(replace(answer, message=WHICH_KIND))
-            return self._question(answer, frozenset())
-        if not answer.similar:
-            message = f"{answer.message} What else is it called?"
-            return self._asking_its_name(replace(answer, message=message))
+            if thing.noun or not _is_vague(answer):
+                return questioning.about(answer)
+            question = replace(answer, message=WHICH_KIND, is_question=True)
+            return question, Topic(question, Stage.NAME)
+        return self._offering_others(answer, thing)
+
+    def _offering_others(self, answer: Answer, thing: Mention) -> AnswerAndTopic:
+        """Nothing fits, but the robot may know things of that kind, or have a label wrong."""
         offers = [c for c in answer.candidates if c.object in answer.similar]
-        offers = offers or [Candidate(item, 0.0) for item in answer.similar]
-        question, topic = self._question(replace(answer, candidates=tuple(offers)), frozenset())
-        message = f"{answer.message} {question.message}"
+        offers = offers or [Candidate(item, UNLISTED) for item in answer.similar]
+        noun = "" if offers else "thing"
+        offers = offers or [c for c in answer.candidates if c.probability >= CONCEIVABLE]
+        if not offers:
+            return answer, Topic(answer, Stage.NAME)
+        question, topic = self._questioning(noun).about(replace(answer, candidates=tuple(offers)))
+        is_the_only_one = len(answer.similar) == 1
+        is_named = is_the_only_one and differs_in_a_word(thing, offers[0].object) and not thing.room
+        message = f"{answer.message} {'That one?' if is_named else question.message}"
         return replace(answer, message=message, is_question=True, offered=question.offered), topic
 
     def replied(self, reply: Reply, topic: Topic | None) -> AnswerAndTopic:
         thing = reply.thing
         if topic and thing and thing.noun:
-            is_same_kind = not topic.asks_name and related(thing.noun, topic.noun)
+            is_same_kind = topic.stage is not Stage.NAME and related(thing.noun, topic.noun)
             if reply.kind is ReplyKind.DESCRIPTION or not is_same_kind:  # "it's a dresser"
-                return self.fresh(
-                    replace(thing, description=f"the {without_article(thing.description)}")
-                )
-        if topic is None or topic.asks_name:
+                words = f"the {without_article(thing.description)}"
+                return self.fresh(replace(thing, description=words))
+        if topic is None or topic.stage is Stage.NAME:
             return self._unprompted(reply, topic)
         if thing and reply.kind is ReplyKind.DESCRIPTION:
-            return self._described(topic, _with_noun(thing, topic.noun), refuses=reply.refuses)
+            return self._described(topic, with_noun(thing, topic.noun), refuses=reply.refuses)
+        if reply.kind is ReplyKind.YES and topic.stage is Stage.VISITING:
+            return Answer(Status.ANSWERED, "Good."), replace(topic, stage=Stage.CHOSEN)
+        if reply.kind is ReplyKind.NO and topic.stage is Stage.VISIT_OFFERED:
+            return Answer(Status.NOT_FOUND, DESCRIBE_IT), replace(
+                topic, stage=Stage.CHOSEN, offered=()
+            )
         if reply.kind is ReplyKind.NO:
-            return self.without(topic, topic.shown)
+            return self._without(topic)
         if reply.kind is ReplyKind.OTHER_ONE and len(topic.shown) == 1:
-            return self.without(topic, topic.shown, take_the_last=True)
+            return self._without(topic, take_the_last=True)
         if topic.offered:
             return self._picked(topic, reply)
         if reply.kind is ReplyKind.NEAREST:
-            nearest = Mention(f"the nearest {topic.noun}")
+            nearest = Mention(f"the nearest {topic.noun}", topic.noun)
             return self._described(topic, nearest, refuses=reply.refuses)
         return Answer(Status.NOT_A_COMMAND, NOTHING_ASKED), topic
 
     def _unprompted(self, reply: Reply, topic: Topic | None) -> AnswerAndTopic:
         """With nothing before it, "the one by the window" gets a question, and never a goal."""
-        if reply.thing and reply.kind is ReplyKind.DESCRIPTION:
+        if reply.thing and reply.thing.description and reply.kind is ReplyKind.DESCRIPTION:
             answer = self._find(replace(reply.thing, is_whole_text=True))
             if answer.status in (Status.GROUNDED, Status.AMBIGUOUS):
-                return self._question(answer, frozenset())
+                return self._questioning("").about(answer)
         return Answer(Status.NOT_A_COMMAND, NOTHING_ASKED), topic
 
     def _picked(self, topic: Topic, reply: Reply) -> AnswerAndTopic:
         """From the options of an open question. If that settles nothing, it is asked again."""
         offered, robot = topic.offered, self.scene.robot
         if reply.kind is ReplyKind.OTHER_ONE and len(offered) == 2:  # not the one put first
-            return self._asking(topic.answer, offered[1:], topic.refused)
+            questioning = self._questioning(topic.said_noun, topic.refused)
+            return questioning.offering(topic.answer, offered[1:])
+        if reply.kind is ReplyKind.YES and topic.stage is Stage.VISIT_OFFERED:
+            return self._visited(topic)
         if reply.kind is ReplyKind.PLACE and reply.place < len(offered):
-            return self.chosen(topic, offered[reply.place].object)
+            return self._chosen(topic, offered[reply.place].object)
         if reply.kind in (ReplyKind.ANY, ReplyKind.NEAREST) and robot:
             least = topic.answer.confidence * AS_GOOD
-            fitting = topic.shown + [
-                c.object for c in topic.answer.candidates if c.probability > least
-            ]
+            fitting = [c.object for c in topic.answer.candidates if c.probability > least]
             here = (robot.x, robot.y)
-            return self.chosen(topic, min(fitting, key=lambda o: math.dist(o.center[:2], here)))
+            nearest = min(topic.shown + fitting, key=lambda item: math.dist(item.center[:2], here))
+            return self._chosen(topic, nearest)
         if reply.kind is ReplyKind.ANY or (reply.kind is ReplyKind.YES and len(offered) == 1):
-            return self.chosen(topic, offered[0].object)
-        return self._asking(topic.answer, offered, topic.refused)
+            return self._chosen(topic, offered[0].object)
+        return topic.answer, topic
 
     def _described(self, topic: Topic, thing: Mention, *, refuses: bool) -> AnswerAndTopic:
         refused = topic.refused | {o.id for o in topic.shown if refuses and not topic.offered}
         answer = self._find(thing)
-        left = tuple(c for c in answer.candidates if c.object.id not in refused)
         if answer.status not in (Status.GROUNDED, Status.AMBIGUOUS):
-            return answer, replace(topic, time=self.now)
+            return answer, topic
         if answer.target and answer.target.id not in refused:
-            return answer, Topic(answer, self.now, (), refused)
-        return self._question(replace(answer, candidates=left), refused)
+            return answer, Topic(answer, Stage.CHOSEN, topic.said_noun, (), refused)
+        left = [c for c in answer.candidates if c.object.id not in refused]
+        return self._asked_again(replace(topic, refused=refused), left)
 
-    def _asking_its_name(self, answer: Answer) -> AnswerAndTopic:
-        question = replace(answer, is_question=True, offered=())
-        return question, Topic(question, self.now, asks_name=True)
-
-    def without(
-        self, topic: Topic, wrong: Sequence[SceneObject], *, take_the_last: bool = False
-    ) -> AnswerAndTopic:
-        refused = topic.refused | {item.id for item in wrong}
-        known = {
-            candidate.object.id: candidate.probability for candidate in topic.answer.candidates
-        }
+    def _without(self, topic: Topic, *, take_the_last: bool = False) -> AnswerAndTopic:
+        """What was shown is not what is meant."""
+        topic = replace(topic, refused=topic.refused | {item.id for item in topic.shown})
         # A sure answer lists no rivals, so those of its kind come from the model again.
-        alike = self._find(Mention(f"the {topic.noun}")).candidates
+        alike = self._find(Mention(f"the {topic.noun}", topic.noun)).candidates
         kin = [c.object for c in alike if related(topic.noun, c.object.name)]
-        chances = {item.id: UNLISTED for item in kin} | known
+        others = [item for item in kin if item.id not in topic.refused]
+        if take_the_last and len(others) == 1:
+            return self._chosen(topic, others[0])
+        chances = {item.id: UNLISTED for item in kin}
+        chances |= {c.object.id: max(c.probability, UNLISTED) for c in topic.answer.candidates}
         left = [
             Candidate(item, chances[item.id])
             for item in self.scene.objects
-            if item.id in chances and item.id not in refused
+            if item.id in chances and item.id not in topic.refused
         ]
-        others = [item for item in kin if item.id not in refused]
-        if take_the_last and len(others) == 1:
-            return self.chosen(replace(topic, refused=refused), others[0])
-        left.sort(key=lambda candidate: -candidate.probability)
-        return self._question(replace(topic.answer, candidates=tuple(left)), refused, 0.0)
+        return self._asked_again(topic, sorted(left, key=lambda c: -c.probability))
 
-    def chosen(self, topic: Topic, choice: SceneObject) -> AnswerAndTopic:
+    def _asked_again(self, topic: Topic, left: Sequence[Candidate]) -> AnswerAndTopic:
+        if not left:
+            # What was refused may have been described badly, so it is no longer ruled out.
+            return Answer(Status.NOT_FOUND, DESCRIBE_IT), Topic(
+                topic.answer, Stage.CHOSEN, topic.noun
+            )
+        questioning = self._questioning(topic.said_noun, topic.refused)
+        return questioning.about(replace(topic.answer, candidates=tuple(left)))
+
+    def _visited(self, topic: Topic) -> AnswerAndTopic:
+        answer, chosen = self._chosen(topic, topic.offered[0].object)
+        if answer.target is None or chosen is None:
+            return answer, chosen
+        stop = NearObject(f"the likeliest {topic.offered[0].noun}", answer.target, is_guess=True)
+        # The rivals keep their probabilities, in case this is not the one.
+        visiting = replace(chosen, answer=topic.answer, stage=Stage.VISITING, offered=topic.offered)
+        return replace(answer, message=f"OK, {stop.name}.", stops=(stop,)), visiting
+
+    def _chosen(self, topic: Topic, choice: SceneObject) -> AnswerAndTopic:
         """The object as it is now: it may have moved since the question."""
+        name = spoken_name(choice, topic.said_noun)
         item = next((item for item in self.scene.objects if item.id == choice.id), None)
         if item is None:
-            return Answer(Status.NOT_FOUND, f"I no longer see that {choice.name}."), None
+            return Answer(Status.NOT_FOUND, f"I no longer see that {name}."), None
         words = next((d.said() for d in topic.offered if d.object.id == item.id), None)
         others = (
             Candidate(c.object, 0.0) for c in topic.answer.candidates if c.object.id != item.id
         )
         answer = Answer(
             Status.GROUNDED,
-            f"OK, {words or f'the other {item.name}'}.",
+            f"OK, {words or f'the other {name}'}.",
             (Candidate(item, 1.0), *others),
             topic.answer.viewpoint,
         )
-        return answer, Topic(answer, self.now, (), topic.refused)
-
-    def _question(
-        self, answer: Answer, refused: frozenset[str], least: float = WORTH_OFFERING
-    ) -> AnswerAndTopic:
-        if not answer.candidates:
-            return self._asking_its_name(Answer(Status.NOT_FOUND, NONE_LEFT))
-        likely = [c.object for c in answer.candidates if c.probability >= answer.confidence * least]
-        every = (describe(self.locator, self.scene, item, likely) for item in likely[:MOST_TRIED])
-        offered = list(islice(every, MOST_OFFERED))
-        # A bare position is a last resort, for when the rest have been refused.
-        if any(offer.checked for offer in offered) and not refused:
-            worded = (offer for offer in chain(offered, every) if offer.checked)
-            offered = list(islice(worded, MOST_OFFERED))
-        return self._asking(answer, offered, refused)
-
-    def _asking(
-        self, answer: Answer, offered: Sequence[Description], refused: frozenset[str]
-    ) -> AnswerAndTopic:
-        first = offered[0].object.name
-        options = [
-            offer.said("one" if number and offer.object.name == first else None)
-            for number, offer in enumerate(offered)
-        ]
-        question = replace(
-            answer,
-            status=Status.AMBIGUOUS,
-            message=f"Do you mean {', or '.join(options)}?",
-            is_question=True,
-            offered=tuple(offer.object for offer in offered),
-        )
-        return question, Topic(question, self.now, offered, refused)
+        return answer, Topic(answer, Stage.CHOSEN, topic.said_noun, (), topic.refused)

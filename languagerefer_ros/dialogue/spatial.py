@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from languagerefer_ros.dialogue.wording import metres, with_article
 from languagerefer_ros.language.intent import AtObject, Move, Side, Turn
+from languagerefer_ros.language.wording import metres, with_article
 from languagerefer_ros.rooms.walls import is_wall
-from languagerefer_ros.scene.destinations import NearObject, NearPoint, Step
+from languagerefer_ros.scene.destinations import Destination, NearObject, NearPoint, Step
 from languagerefer_ros.scene.directions import QUARTER_TURN
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 from languagerefer_ros.scene.places import Room, Spot
@@ -24,10 +26,17 @@ PERSON_SIZE = (0.4, 0.4, 1.7)
 _AT_THE_HEAD = frozenset({"pillow", "nightstand", "night stand", "headboard", "wall"})
 _SIDE_WORDS = {
     Side.FRONT: "the front of {}",
-    Side.BEHIND: "the far side of {}",
+    Side.BEHIND: "the back of {}",
+    Side.OPPOSITE: "the other side of {}",
     Side.LEFT: "the left of {}",
     Side.RIGHT: "the right of {}",
     Side.FOOT: "the foot of {}",
+}
+_OF_THE_SPEAKER: dict[Side | None, str] = {
+    Side.FRONT: "in front of you",
+    Side.BEHIND: "behind you",
+    Side.LEFT: "on your left",
+    Side.RIGHT: "on your right",
 }
 
 
@@ -51,6 +60,8 @@ def _bearing(stop: AtObject, target: SceneObject, scene: Scene) -> tuple[float, 
     front, turn = target.front_yaw, QUARTER_TURN if stop.side is Side.LEFT else -QUARTER_TURN
     if stop.side is Side.FOOT:
         return _foot(target, scene) if front is None else front, ""
+    if stop.side is Side.OPPOSITE and scene.robot:
+        return _side_towards(target, scene.robot) + math.pi, ""
     front = _away_from_wall(target, scene) if front is None else front
     if front is not None and stop.side in (Side.FRONT, Side.BEHIND):
         return front if stop.side is Side.FRONT else front + math.pi, ""
@@ -62,7 +73,7 @@ def _bearing(stop: AtObject, target: SceneObject, scene: Scene) -> tuple[float, 
     if viewer is None:
         raise UnclearError("I do not know where you or I stand, so I cannot tell the sides apart.")
     near_side, whose = _side_towards(target, viewer), "you" if scene.speaker else "I"
-    turns = {Side.FRONT: 0.0, Side.BEHIND: math.pi}
+    turns = {Side.FRONT: 0.0, Side.BEHIND: math.pi, Side.OPPOSITE: math.pi}
     return near_side + turns.get(stop.side or Side.FRONT, -turn), f" as {whose} see it"
 
 
@@ -129,6 +140,13 @@ def at_speaker(speaker: Pose2D, floor_z: float) -> NearObject:
     return NearObject("your side", person)
 
 
+def at_side_of_speaker(stop: AtObject, person: SceneObject, scene: Scene) -> NearObject:
+    """The sides are the speaker's own."""
+    person = replace(person, front_yaw=scene.speaker.yaw) if scene.speaker else person
+    place = at_object(replace(stop, is_own_side=True), person, "you", scene)
+    return replace(place, name=f"the place {_OF_THE_SPEAKER.get(stop.side, 'near you')}")
+
+
 def moved(move: Move) -> Step:
     parts = [
         f"{metres(abs(amount))} {positive if amount > 0 else negative}"
@@ -139,6 +157,23 @@ def moved(move: Move) -> Step:
         if amount
     ]
     return Step(f"the place {' and '.join(parts)}", move.forward, move.left)
+
+
+def facing(place: Destination, before: Sequence[Destination], robot: Pose2D | None) -> Step:
+    """A turn towards a place, from where the stops `before` end."""
+    moves = [stop for stop in before if not isinstance(stop, Step) or stop.forward or stop.left]
+    start = _point_of(moves[-1]) if moves else robot and (robot.x, robot.y)
+    end = _point_of(place)
+    if not start or not end or not isinstance(place, NearObject | NearPoint):
+        raise UnclearError("I cannot tell which way that is from there.")
+    yaw = math.atan2(end[1] - start[1], end[0] - start[0])
+    return Step(f"the heading towards {place.name}", turn=yaw, is_heading=True)
+
+
+def _point_of(place: Destination) -> tuple[float, float] | None:
+    if isinstance(place, NearObject):
+        return place.target.center[:2]
+    return (place.x, place.y) if isinstance(place, NearPoint) else None
 
 
 def turns(turn: Turn) -> list[Step]:

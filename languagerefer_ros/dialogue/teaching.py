@@ -8,18 +8,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from languagerefer_ros.dialogue.errands import Choice, NeedsChoice, Subject
-from languagerefer_ros.dialogue.locator import Locator
+from languagerefer_ros.dialogue.errands import Choice, NeedsChoice, Subject, chosen_room
 from languagerefer_ros.dialogue.spatial import UnclearError
-from languagerefer_ros.dialogue.wording import with_article
 from languagerefer_ros.grounding.answer import Answer, Candidate, Status
+from languagerefer_ros.grounding.locator import Locator, said_names
 from languagerefer_ros.language.intent import LessonKind, Teach
 from languagerefer_ros.language.mentions import without_article
 from languagerefer_ros.language.names import covers
+from languagerefer_ros.language.wording import with_article
 from languagerefer_ros.rooms.storeys import own_storey
 from languagerefer_ros.scene.geometry import wrap
 from languagerefer_ros.scene.lessons import Lesson
-from languagerefer_ros.scene.objects import STRUCTURE_LABELS, Pose2D, Scene, SceneObject
+from languagerefer_ros.scene.objects import STRUCTURE_LABELS, Pose2D, Scene, SceneObject, Vector3
 from languagerefer_ros.scene.places import Room, Spot, name_key
 
 AT_HAND = 2.0  # metres from the robot within which a thing can be "that"
@@ -38,9 +38,17 @@ class Teaching:
         name = teach.name
         if not name_key(name):
             raise UnclearError("I did not catch the name. Please say it again.")
+        if renaming := self._renamed_spot(teach):
+            return renaming
         match teach.kind:
+            case LessonKind.NAME_ROOM if teach.room:
+                room = chosen_room(teach.room, self.locator, self.scene, self.choices)
+                lesson = self._room(name, room.center)
+                message = f"OK, that {room.name} is {with_article(name)}."
             case LessonKind.NAME_ROOM:
-                lesson, message = self._room(name), f"OK, this room is {with_article(name)}."
+                robot = self._robot()
+                lesson = self._room(name, (robot.x, robot.y, self.scene.floor_z or 0.0))
+                message = f"OK, this room is {with_article(name)}."
             case LessonKind.NAME_SPOT:
                 spot = Spot(name, self._robot(), self.scene.floor_z)
                 lesson, message = Lesson(spots=(spot,)), f"OK, this spot is {with_article(name)}."
@@ -67,11 +75,20 @@ class Teaching:
             raise UnclearError("I do not know where I am, so I cannot learn this place.")
         return self.scene.robot
 
-    def _room(self, name: str) -> Lesson:
-        robot, z = self._robot(), self.scene.floor_z or 0.0
-        found = self.locator.plan(self.scene).room_at(robot.x, robot.y, z)
+    def _renamed_spot(self, teach: Teach) -> Answer | None:
+        """For "rename the charger to the dock"."""
+        keys = said_names(teach.thing) if teach.thing else set()
+        spot = next((spot for spot in self.scene.spots if name_key(spot.name) in keys), None)
+        if spot is None or teach.kind not in (LessonKind.NAME_OBJECT, LessonKind.CORRECT_LABEL):
+            return None
+        lesson = Lesson(spots=(replace(spot, name=teach.name),), forgotten=(spot.name,))
+        message = f"OK, {with_article(spot.name)} is now {with_article(teach.name)}."
+        return Answer(Status.ANSWERED, message, lesson=lesson)
+
+    def _room(self, name: str, place: Vector3) -> Lesson:
+        found = self.locator.plan(self.scene).room_at(*place)
         renamed = (found.name,) if found and found.named_by_user else ()
-        return Lesson(rooms=(Room(name, (robot.x, robot.y, z)),), forgotten=renamed)
+        return Lesson(rooms=(Room(name, place),), forgotten=renamed)
 
     def _named(self, item: SceneObject, name: str) -> Lesson:
         """A name means one thing, so whatever had it before loses it."""

@@ -12,6 +12,7 @@ from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding import replies
 from languagerefer_ros.grounding.answer import Answer, Candidate, Status
 from languagerefer_ros.grounding.belief import Belief
+from languagerefer_ros.grounding.locator import Locator
 from languagerefer_ros.grounding.reader import SentenceReader
 from languagerefer_ros.grounding.reasoner import Reasoner
 from languagerefer_ros.grounding.sentences import SentenceEncoder
@@ -111,7 +112,10 @@ class Grounder:
         except InputError as error:
             return Answer(Status.INVALID, str(error))
         whole = Mention(self.encoder.checked(text), is_whole_text=True)
+        locator = Locator.of(self)
         match intent:
+            case Go(stops=(AtObject(thing=thing),)) if locator.knows_more(scene, thing):
+                return locator.find_anywhere(scene, thing, intent.confidence)
             case Go(stops=(AtObject(thing=thing),), cancels=True):  # without what was taken back
                 return self.find(scene, thing, intent.confidence)
             case Go(stops=(AtObject(thing=thing),)):
@@ -169,13 +173,15 @@ class Grounder:
             status, message = Status.NOT_A_COMMAND, replies.NOT_A_COMMAND
         elif candidates[0].probability >= self.threshold:
             status = Status.GROUNDED
-            message = replies.grounded(candidates[0].object, scene, belief.by_heading)
+            message = replies.grounded(candidates[0].object, scene, thing.noun, belief.by_heading)
         elif belief.objects.sum() >= 0.5:
             status, message = Status.AMBIGUOUS, replies.ambiguous(candidates)
             unseen = self._unseen(thing, scene)
         else:
             unseen = self._unseen(thing, scene)
             status, message = Status.NOT_FOUND, replies.not_found(unseen, similar)
+            if len(similar) == 1 and replies.differs_in_a_word(thing, similar[0]):
+                message = replies.only_known(thing, similar[0])
         return Answer(status, message, candidates, belief.viewpoint, similar, unseen=unseen)
 
     def _unseen(self, thing: Mention, scene: Scene) -> tuple[str, ...]:

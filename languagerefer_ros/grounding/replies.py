@@ -7,21 +7,26 @@ from collections.abc import Sequence
 import numpy as np
 
 from languagerefer_ros.grounding.answer import Candidate
-from languagerefer_ros.language.names import plural
+from languagerefer_ros.language.intent import Mention
+from languagerefer_ros.language.names import plural, related
+from languagerefer_ros.language.wording import indefinite, is_landmark, spoken_name
 from languagerefer_ros.rooms.walls import Walls
-from languagerefer_ros.scene.objects import STRUCTURE_LABELS, UNKNOWN_LABEL, Scene, SceneObject
+from languagerefer_ros.scene.colours import HUES, colour_name
+from languagerefer_ros.scene.objects import Scene, SceneObject
 
 NOT_A_COMMAND = "That does not sound like a place to go."
 BESIDE, WALL_RANGE = 0.5, 2.0  # metres
 MOST_RIVALS = 3  # the nearest, with which a landmark is compared
+_COLOURS = {*HUES, "white", "black", "grey", "gray", "brown", "pink", "orange", "beige"}
 NO_SCENE = "I have not seen any objects yet."
 UNLABELLED = "No object has a label. Pass the scene through Labeler first."
 
 
-def grounded(target: SceneObject, scene: Scene, by_heading: bool) -> str:
-    """`by_heading` says that the answer rests on which way somebody faces."""
+def grounded(target: SceneObject, scene: Scene, noun: str, by_heading: bool) -> str:
+    """`noun` is the person's word. With `by_heading`, it rests on which way somebody faces."""
     whose = " as you see it" if scene.speaker else " as I see it"
-    return f"OK, the {target.name}{_landmark(target, scene)}{whose if by_heading else ''}."
+    name = spoken_name(target, noun)
+    return f"OK, the {name}{_landmark(target, scene)}{whose if by_heading else ''}."
 
 
 def _landmark(target: SceneObject, scene: Scene) -> str:
@@ -50,7 +55,8 @@ def _beside(target: SceneObject, scene: Scene) -> list[SceneObject]:
         item
         for item in scene.objects
         if math.dist(item.center[:2], target.center[:2]) < reach + math.hypot(*item.size[:2]) / 2
-        and item.name not in (*STRUCTURE_LABELS, UNKNOWN_LABEL, target.name)
+        and item.name != target.name
+        and is_landmark(item)
         and item.distances(place) < reach
     ]
 
@@ -66,6 +72,18 @@ def not_found(unseen: Sequence[str], similar: Sequence[SceneObject]) -> str:
     missing = f"any {' or '.join(unseen[:2])}" if unseen else "anything that fits that"
     offer = f" I have seen {_counted(similar)}." if similar else ""
     return f"I have not seen {missing}.{offer}"
+
+
+def differs_in_a_word(thing: Mention, item: SceneObject) -> bool:
+    """Whether the object is of the kind that was named, and no landmark is to blame."""
+    return bool(thing.noun) and related(thing.noun, item.name) and not thing.landmarks
+
+
+def only_known(thing: Mention, item: SceneObject) -> str:
+    """To "the green sofa" or "the dog bed", where the sofa is grey and the bed is for people."""
+    names_a_colour = not _COLOURS.isdisjoint(thing.description.split())
+    colour = f"{colour_name(item.color)} " if names_a_colour and item.color else ""
+    return f"I only know {indefinite(colour + item.name)}."
 
 
 def _counted(objects: Sequence[SceneObject]) -> str:

@@ -13,8 +13,9 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _NUMBERS = {
     **{word: value for value, word in enumerate(f"{_ONES} {_TEENS}".split())},
     **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
-    **{"couple": 2, "few": 3, "several": 3, "half": 0.5, "quarter": 0.25},
+    **{"couple": 2, "few": 3, "several": 3, "half": 0.5, "quarter": 0.25, "third": 1 / 3},
 }
+_FRACTIONS = {"quarters": 0.25, "thirds": 1 / 3}  # they multiply: "three quarters"
 _METRES = {
     **dict.fromkeys(("m", "meter", "meters", "metre", "metres"), 1.0),
     **dict.fromkeys(("cm", "centimeter", "centimeters", "centimetre", "centimetres"), 0.01),
@@ -34,18 +35,23 @@ _PLACES = {
 _TERM = re.compile(r"\d*[.,]?\d+|[a-z]+")
 
 
+def is_slight(text: str) -> bool:
+    return not _LITTLE.isdisjoint(_TERM.findall(text))
+
+
 def metres(text: str) -> float | None:
     """None if it is no length: a number without a unit may be metres or feet."""
     terms = _TERM.findall(text)
     unit = next((term for term in terms if term in _METRES), None)
     if unit is None:
-        return A_BIT if _LITTLE.intersection(terms) else None
+        return A_BIT if is_slight(text) else None
     count = _number(terms[: terms.index(unit)])
+    length = (1 if count is None else count) * _METRES[unit]
     after = terms[terms.index(unit) + 1 :]
     if any(term in _METRES for term in after):  # "two feet six inches"
-        return None
-    half = 0.5 if "half" in after else 0.0
-    return ((1 if count is None else count) + half) * _METRES[unit]
+        rest = metres(" ".join(after))
+        return length + rest if rest and rest < _METRES[unit] else None
+    return length + _METRES[unit] / 2 if "half" in after else length
 
 
 def radians(text: str) -> float | None:
@@ -53,7 +59,7 @@ def radians(text: str) -> float | None:
     terms = _TERM.findall(text)
     count = _number(terms)
     if count is None:
-        return A_SLIGHT_TURN if _LITTLE.intersection(terms) else None
+        return A_SLIGHT_TURN if is_slight(text) else None
     if any(term in _METRES or term.startswith("rad") for term in terms):
         return None
     is_share_of_a_circle = terms[-1] in ("half", "quarter")
@@ -73,6 +79,10 @@ def _number(terms: list[str]) -> float | None:
             break
         if term == "point":
             is_decimal = True
+        elif term in _FRACTIONS:
+            total = (total or 1) * _FRACTIONS[term]
+        elif term in ("quarter", "third", "half") and total == 1 and "and" not in terms:
+            total = _NUMBERS[term]
         elif term == "hundred":
             total = (total or 1) * 100
         elif term in _NUMBERS or not term.isalpha():

@@ -8,6 +8,9 @@ from dataclasses import replace
 
 from languagerefer_ros.language.amounts import place_in_list
 from languagerefer_ros.language.intent import (
+    IT,
+    ME,
+    NEARNESS,
     AtObject,
     Cannot,
     Go,
@@ -26,12 +29,14 @@ from languagerefer_ros.language.intent import (
 )
 from languagerefer_ros.language.labels import Act, Label, Tag, Word
 from languagerefer_ros.language.mentions import (
+    denies_room,
     mention,
     noun_of,
     room_of,
     runs,
     said,
     tagged,
+    whole_room,
     without_article,
 )
 from languagerefer_ros.language.orders import order
@@ -47,6 +52,9 @@ SURE_AFTER_A_STOP = 0.95  # that an order follows, in a text that the stop rule 
 _DROPPED = (Tag.CANCEL, Tag.WITHDRAWN)
 _ANSWERABLE = tuple(kind for kind in QueryKind if kind is not QueryKind.OTHER)
 _BETWEEN_TWO = re.compile(r"\b(((left|right) )?(in front of|behind)|(left|right) of)(?= the )")
+_WHERE_YOU = {"charge": "charger", "recharge": "charger", "live": "home"}  # "this is where you ..."
+_WORDS_OF_NEARNESS = (r"next|near|beside|\bby\b|close|around", "under|below", "above|over")
+_IS_CALLED = re.compile(r" is (called|named) ")
 _SPATIAL = (QueryKind.LINK, QueryKind.TRIPLE)
 
 
@@ -88,13 +96,14 @@ def _likeliest(
     is_idle = label in (Act.OTHER, Obstacle.OTHER, QueryKind.OTHER)
     if is_idle and chances[question] >= least_for_question:  # an answer moves nothing
         label = question
+    elif is_idle and tagged(words, Tag.NAME) and _IS_CALLED.search(said(words)):
+        label = LessonKind.NAME_OBJECT
     if isinstance(label, QueryKind):
         return _query(label, words)
     if isinstance(label, ReplyKind):
         return _reply(label, words)
     if isinstance(label, LessonKind):
-        name = without_article(tagged(words, Tag.NAME))
-        return Teach(label, name, mention(words)) if name else Other()
+        return _lesson(label, words)
     if isinstance(label, Obstacle):
         return Cannot(label)
     return Stop() if label is Act.STOP else Other()
@@ -103,7 +112,28 @@ def _likeliest(
 def _statement(words: Sequence[Word], confidence: float) -> Go:
     text = " ".join(word.text for word in words)
     thing = Mention(text, noun_of(words), tuple(runs(words, Tag.LANDMARK)), room_of(words))
-    return Go((AtObject(replace(thing, is_whole_text=True)),), confidence=confidence)
+    thing = replace(thing, is_whole_text=True, is_outside_room=denies_room(words))
+    return Go((AtObject(thing),), confidence=confidence)
+
+
+def _lesson(kind: LessonKind, words: Sequence[Word]) -> Teach | Other:
+    name = without_article(tagged(words, Tag.NAME))
+    verbs = [place for place, word in enumerate(words) if word.text == "is"]
+    thing = mention(words[: verbs[-1]] if verbs else ()) or mention(words)
+    if not name:
+        return Teach(kind, "") if kind is LessonKind.NAME_SPOT else Other()
+    if kind in (LessonKind.NAME_ROOM, LessonKind.NAME_OBJECT) and (room := whole_room(words)):
+        is_own = not room.name and not room.contents
+        return Teach(LessonKind.NAME_ROOM, name, room=None if is_own else room)
+    if name == "mine" and thing:
+        return Teach(kind, f"my {thing.noun}", thing)
+    if kind is LessonKind.NAME_OBJECT and f"my {name}" in said(words[-1 - len(name.split()) :]):
+        return Teach(
+            kind, f"my {name}", thing
+        )  # a bare "chair" would take the name from all others
+    if kind is LessonKind.NAME_SPOT:
+        name = _WHERE_YOU.get(name, name)
+    return Teach(kind, name, thing)
 
 
 def _query(kind: QueryKind, words: Sequence[Word]) -> Query:
@@ -115,9 +145,15 @@ def _query(kind: QueryKind, words: Sequence[Word]) -> Query:
         words = _with_party_as_anchor(words)
     tags = {word.tag for word in words}
     party = next((party for party in Party if Tag[party.name] in tags), None)
-    anchor = mention([word for word in words if word.is_anchor]) or party
+    anchor = _asked_about([word for word in words if word.is_anchor]) or party
     own_words = [word for word in words if not word.is_anchor]
     thing, direction = mention(own_words), _direction(tagged(words, Tag.DIRECTION))
+    if thing is None and Tag.THERE in tags and anchor != IT:
+        thing = IT
+    if thing is None and kind is QueryKind.WHERE and party is Party.SPEAKER:
+        return Query(kind, ME)
+    if direction in NEARNESS and kind is not QueryKind.LINK:
+        return Query(QueryKind.OTHER)
     is_placed = bool(anchor and direction)
     is_complete = {
         QueryKind.ORIENTATION: bool(anchor),
@@ -125,13 +161,24 @@ def _query(kind: QueryKind, words: Sequence[Word]) -> Query:
         QueryKind.ON: bool(anchor or room_of(words)),
         QueryKind.WHERE: bool(thing or room_of(words)),
         QueryKind.DISTANCE: bool(thing or room_of(words)),
-        **dict.fromkeys((QueryKind.EXISTENCE, QueryKind.WHICH, QueryKind.COLOR), bool(thing)),
+        QueryKind.EXISTENCE: bool(thing or room_of(words)),
+        **dict.fromkeys((QueryKind.WHICH, QueryKind.COLOR), bool(thing)),
         **dict.fromkeys(_SPATIAL, is_placed),
-        QueryKind.COUNTING: is_placed or bool(thing and not anchor and not direction),
+        QueryKind.COUNTING: is_placed
+        or bool((thing or room_of(words)) and not anchor and not direction),
     }
     if not is_complete.get(kind, True):
         return Query(QueryKind.OTHER)
     return Query(kind, thing, anchor, direction, room_of(own_words))
+
+
+def _asked_about(words: Sequence[Word]) -> Mention | None:
+    """A thing, "it", or a room, which is a mention without a description."""
+    if thing := mention(words):
+        return thing
+    if room := room_of(words):
+        return Mention("", room=room)
+    return IT if tagged(words, Tag.THERE) else None
 
 
 def _in_order(words: Sequence[Word]) -> list[Word] | None:
@@ -160,6 +207,9 @@ def _with_party_as_anchor(words: Sequence[Word]) -> Sequence[Word]:
 
 
 def _direction(text: str) -> str:
+    for nearness, words in zip(NEARNESS, _WORDS_OF_NEARNESS, strict=True):
+        if re.search(words, text):
+            return nearness
     side = re.findall("left|right", text)[:1]
     if re.search("behind|back|rear", text):
         return " ".join([*side, "behind"])
@@ -172,9 +222,9 @@ def _reply(kind: ReplyKind, words: Sequence[Word]) -> Reply | Other:
     if kind is ReplyKind.PLACE:
         place = place_in_list(tagged(words, Tag.AMOUNT))
         return Other() if place is None else Reply(kind, place, refuses=refuses)
-    thing = mention(words) if kind in (ReplyKind.DESCRIPTION, ReplyKind.OTHER_ONE) else None
-    if kind is ReplyKind.DESCRIPTION and thing is None:
-        if not room_of(words):
-            return Other()
-        thing = Mention("", room=room_of(words))
-    return Reply(kind, thing=thing, refuses=refuses)
+    if kind is ReplyKind.DESCRIPTION:
+        thing = _asked_about(words)
+        return Other() if thing in (None, IT) else Reply(kind, thing=thing, refuses=refuses)
+    return Reply(
+        kind, thing=mention(words) if kind is ReplyKind.OTHER_ONE else None, refuses=refuses
+    )

@@ -15,6 +15,11 @@ class Mention:
     landmarks: tuple[str, ...] = ()  # the other things that it names: ("bed",)
     room: str = ""  # the room that holds it: "guest room"
     is_whole_text: bool = False  # the description is a statement: "it is red, and by the bed"
+    is_outside_room: bool = False  # "the sink that is not in the kitchen"
+    load: str = ""  # what lies on it: "mug" in "the desk with the mug", "get the mug from the desk"
+
+
+IT, ME = Mention("it"), Mention("me")  # the last thing spoken of, and the speaker
 
 
 class Side(Enum):
@@ -24,6 +29,7 @@ class Side(Enum):
     LEFT = auto()
     RIGHT = auto()
     FOOT = auto()
+    OPPOSITE = auto()  # "the other side of": away from the robot
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,7 @@ class Between:
 class InRoom:
     name: str  # "kitchen", "anna's room"; empty for "the room", which is the robot's own
     middle: bool = False
+    contents: tuple[str, ...] = ()  # "the bedroom with the desk": ("desk",)
 
 
 @dataclass(frozen=True)
@@ -60,6 +67,20 @@ class Turn:
     is_heading: bool = False  # "face north": the yaw to reach, where east is 0
 
 
+@dataclass(frozen=True)
+class Face:
+    """A turn on the spot, towards something."""
+
+    thing: Mention
+
+
+@dataclass(frozen=True)
+class Again:
+    """The last move or turn once more."""
+
+    is_slight: bool = False  # "a bit more"
+
+
 class Spot(Enum):
     """Places that the conversation knows."""
 
@@ -70,7 +91,7 @@ class Spot(Enum):
     THERE = auto()  # "take me there", "go to it": the last thing spoken of
 
 
-Destination = AtObject | Between | InRoom | Move | Turn | Spot
+Destination = AtObject | Between | InRoom | Move | Turn | Face | Again | Spot
 
 
 @dataclass(frozen=True)
@@ -91,7 +112,7 @@ class Stop:
 class QueryKind(Enum):
     EXISTENCE = auto()  # is there a THING?
     ORIENTATION = auto()  # which way does ANCHOR face?
-    LINK = auto()  # what is DIRECTION of ANCHOR?
+    LINK = auto()  # what is DIRECTION of ANCHOR? Or near, under or above it
     RELATION = auto()  # where is THING relative to ANCHOR?
     COUNTING = auto()  # how many THINGs (are DIRECTION of ANCHOR)?
     TRIPLE = auto()  # is THING DIRECTION of ANCHOR?
@@ -106,6 +127,9 @@ class QueryKind(Enum):
     OTHER = auto()
 
 
+NEARNESS = ("near", "under", "above")
+
+
 class Party(Enum):
     ROBOT = auto()  # "you"
     SPEAKER = auto()  # "me"
@@ -118,7 +142,7 @@ class Query:
     kind: QueryKind
     thing: Mention | None = None  # None for "anything", and where a room is asked about
     anchor: Mention | Party | None = None
-    direction: str = ""  # one of scene.directions.DIRECTIONS, around the anchor's own front
+    direction: str = ""  # one of NEARNESS, or of scene.directions.DIRECTIONS
     room: str = ""  # "where is the kitchen?", "what is in the study?"; else the thing's room
 
 
@@ -159,6 +183,7 @@ class Teach:
     kind: LessonKind
     name: str  # without an article: "study", "grandma's chair", "desk"
     thing: Mention | None = None  # "the red armchair", "a table"; None for a bare "that"
+    room: InRoom | None = None  # that gets the name, if it is not the robot's own
 
 
 class Obstacle(Enum):

@@ -57,6 +57,11 @@ class Tag(Enum):
     ROBOT = auto()
     SPEAKER = auto()
     NAME = auto()
+    # More of an order's words.
+    OPPOSITE = auto()  # a side: "the other side of"
+    FACING = auto()  # "turn towards"
+    AGAIN = auto()  # "do that again", "a bit more"
+    REVERSED = auto()  # the stop said second comes first: "go to the desk after the sofa"
 
 
 TAGS = tuple(Tag)

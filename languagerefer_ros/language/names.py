@@ -9,6 +9,7 @@ import yaml
 from inflection import pluralize
 
 from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.scene.objects import SceneObject
 
 _NAMES: dict[str, Any] = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
 SYNONYMS: dict[str, list[str]] = {name: group for group in _NAMES["synonyms"] for name in group}
@@ -29,6 +30,17 @@ def covers(name: str, label: str) -> bool:
     """Whether `name` certainly applies to a thing so labelled: an office chair is a chair."""
     name, label = usual_name(name), usual_name(label)
     return name == label or label.endswith(f" {name}") or label in _NAMES["kinds"].get(name, ())
+
+
+@cache
+def goes_by(said: str, label: str) -> bool:
+    """As `covers`, but what was said may be a plural."""
+    return covers(said, label) or said in map(plural, SYNONYMS.get(label, [label]))
+
+
+def so_called(name: str, item: SceneObject) -> float:
+    """The probability that the name applies to it."""
+    return sum(chance for label, chance in item.names.items() if goes_by(name, label))
 
 
 @cache

@@ -5,31 +5,40 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from languagerefer_ros.language import amounts
 from languagerefer_ros.language.intent import (
+    IT,
+    ME,
+    Again,
     AtObject,
     Between,
     Destination,
+    Face,
     Go,
-    InRoom,
+    Mention,
     Move,
     Side,
     Spot,
     Turn,
 )
 from languagerefer_ros.language.labels import MENTION_TAGS, Tag, Word
-from languagerefer_ros.language.mentions import ARTICLES, mention, room_of, said, tagged
+from languagerefer_ros.language.mending import mended
+from languagerefer_ros.language.mentions import ARTICLES, mention, said, tagged, whole_room
 from languagerefer_ros.language.words import plain_words
 
 _SIDES = {Tag[side.name]: side for side in Side}
 _SPOTS = {Tag[spot.name]: spot for spot in Spot}
 # Words of two kinds never form one part. An amount may go with any.
-_PLACE_TAGS = (*MENTION_TAGS, *_SIDES, Tag.ROOM, Tag.BETWEEN, Tag.MIDDLE)
+_PLACE_TAGS = (*MENTION_TAGS, *_SIDES, Tag.ROOM, Tag.BETWEEN, Tag.MIDDLE, Tag.FACING)
 _KINDS = {
     **dict.fromkeys(_PLACE_TAGS, Tag.DESCRIPTION),
-    **{tag: tag for tag in (*_SPOTS, Tag.MOVE, Tag.TURN, Tag.UNABLE)},
+    **{tag: tag for tag in (*_SPOTS, Tag.MOVE, Tag.TURN, Tag.AGAIN, Tag.UNABLE)},
 }
+_PRONOUNS = {Tag.HERE: ME, Tag.THERE: IT}
+_NEED_A_THING = {*_SIDES, Tag.FACING}
+_FETCHED = re.compile(r".* (?:the|my|a|an|some) (?P<load>.+) (from|off|on)")
 _HEADINGS = {"east": 0.0, "north": math.pi / 2, "west": math.pi, "south": -math.pi / 2}
 _BACKWARD = {"back", "backward", "backwards", "reverse"}
 _FORWARD = {"forward", "forwards", "ahead", "straight", "advance", "up"}
@@ -41,16 +50,29 @@ _ABOUT_TURN = {"around", "round", "u", "180", "eighty"}
 
 def order(words: Sequence[Word], confidence: float) -> Go:
     """A part whose words make no sense is one that we are unable to do."""
-    stops, unable = [], []
-    for part in _parts(words):
+    stops: list[Destination] = []
+    unable, load = [], ""
+    for part in _parts(mended(words)):
         stop = _destination(part)
-        if stop is not None:
-            stops.append(stop)
-        else:
+        if stop is None:
             last = max(place for place, word in enumerate(part) if word.tag is not Tag.NONE)
             unable.append(said(part[: last + 1]))
+            fetched = _FETCHED.fullmatch(said(part))
+            load = fetched["load"] if fetched else ""
+        elif not (stop == Face(IT) and stops):  # at an object, the robot faces it in any case
+            stops.append(_loaded(stop, load))
+            load = ""
+    if tagged(words, Tag.REVERSED) and len(stops) > 1:
+        stops[-2:] = stops[-1], stops[-2]
     cancels = any(word.tag in (Tag.CANCEL, Tag.WITHDRAWN) for word in words)
     return Go(tuple(stops), tuple(unable), cancels, confidence)
+
+
+def _loaded(stop: Destination, load: str) -> Destination:
+    """In "fetch the mug from the desk", the mug tells which desk."""
+    if load and isinstance(stop, AtObject) and stop.thing.description == f"the {stop.thing.noun}":
+        return replace(stop, thing=replace(stop.thing, load=load))
+    return stop
 
 
 def _parts(words: Sequence[Word]) -> list[list[Word]]:
@@ -62,13 +84,25 @@ def _parts(words: Sequence[Word]) -> list[list[Word]]:
                 parts[-1].append(word)
             continue
         own = _KINDS.get(word.tag, kind)
-        opens = word.opens and not (parts and _is_lone_article(parts[-1]))
-        if not parts or opens or (kind is not None and own is not kind):
+        is_new = word.opens or (kind is not None and own is not kind)
+        if not parts or (is_new and not _is_completed_by(parts[-1], word)):
             parts.append([])
             own = _KINDS.get(word.tag)
         parts[-1].append(word)
         kind = own
     return [part for part in parts if not _is_lone_article(part)]
+
+
+def _is_completed_by(part: Sequence[Word], word: Word) -> bool:
+    """Whether the part so far is a mere beginning: "the", "behind", or "move" before "forward"."""
+    tags = {other.tag for other in part} - {Tag.NONE, Tag.AMOUNT}
+    if tags and tags <= _NEED_A_THING:
+        return word.tag in (*MENTION_TAGS, *_PRONOUNS)
+    if word.tag is Tag.UNABLE:  # "via the | living room"
+        return part[-1].text in ARTICLES and tags == {Tag.UNABLE}
+    if word.tag is Tag.MOVE:
+        return said(part) in _PLAIN_VERBS
+    return word.tag in _PLACE_TAGS and _is_lone_article(part)
 
 
 def _is_lone_article(part: Sequence[Word]) -> bool:
@@ -82,21 +116,31 @@ def _destination(part: Sequence[Word]) -> Destination | None:
         return _move(set(plain_words(tagged(part, Tag.MOVE)).split()), amount)
     if Tag.TURN in tags:
         return _turn(set(plain_words(tagged(part, Tag.TURN)).split()), amount)
-    if spot := next((_SPOTS[tag] for tag in tags if tag in _SPOTS), None):
-        return spot
+    if Tag.AGAIN in tags:
+        is_slight = amounts.is_slight(amount)
+        return Again(is_slight) if is_slight or not amount else None
+    if _NEED_A_THING.isdisjoint(tags) and (spots := [_SPOTS[t] for t in tags if t in _SPOTS]):
+        return spots[0]
     if Tag.BETWEEN in tags:
         first = mention([word for word in part if not word.is_anchor])
         second = mention([word for word in part if word.is_anchor])
         return Between(first, second) if first else None
-    if thing := mention(part):
-        side = next((_SIDES[tag] for tag in tags if tag in _SIDES), None)
-        distance = amounts.metres(amount)
-        if amount and distance is None:
-            return None
-        return AtObject(thing, side, distance, is_own_side=bool(_OWN_SIDE.search(said(part))))
-    if Tag.ROOM in tags:
-        return InRoom(room_of(part), middle=Tag.MIDDLE in tags)
-    return None
+    if room := whole_room(part):
+        return room if _NEED_A_THING.isdisjoint(tags) else None
+    thing = mention(part) or _pronoun(part)
+    if thing is None:
+        return None
+    if Tag.FACING in tags:
+        return Face(thing)
+    side = next((_SIDES[tag] for tag in tags if tag in _SIDES), None)
+    distance = None if amounts.is_slight(amount) else amounts.metres(amount)
+    if amount and distance is None and not (side and amounts.is_slight(amount)):
+        return None
+    return AtObject(thing, side, distance, is_own_side=bool(_OWN_SIDE.search(said(part))))
+
+
+def _pronoun(words: Sequence[Word]) -> Mention | None:
+    return next((_PRONOUNS[word.tag] for word in words if word.tag in _PRONOUNS), None)
 
 
 def _move(direction: set[str], amount: str) -> Move | None:

@@ -105,13 +105,14 @@ def _destination_message(stop: Destination) -> Any:
         object=object_message(stop.target),
         yaw=nan_if_none(stop.bearing),
         distance=nan_if_none(stop.distance),
+        is_guess=stop.is_guess,
     )
 
 
 def _read_destination(message: Any) -> Destination:
     name, yaw, distance = message.name, none_if_nan(message.yaw), none_if_nan(message.distance)
     if message.kind == message.OBJECT:
-        return NearObject(name, read_object(message.object), yaw, distance)
+        return NearObject(name, read_object(message.object), yaw, distance, message.is_guess)
     if message.kind == message.POINT:
         outline = read_outline(message.outline)
         return NearPoint(name, message.x, message.y, distance or 0.0, yaw, outline)

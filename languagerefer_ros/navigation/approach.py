@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from languagerefer_ros.scene.objects import Pose2D, SceneObject
 from languagerefer_ros.scene.places import outside_by
 
 EXTRA_REACH = 0.9  # metres beyond `goal_distance` that still count as being at the object
+FAR_REACH = 2.5  # metres from an object that will do, where no way leads nearer
 MIN_GAP = 0.05  # metres between the robot and the target
 SIDE_WIDTH = math.radians(35)  # either way of a side's bearing
 DISTANCE_ERROR = 0.15  # metres by which a distance that was asked for may be missed
@@ -43,6 +44,14 @@ def approach_to(
     if isinstance(destination, NearObject):
         return _to_object(destination, parameters)
     return _to_point(destination, start)
+
+
+def from_farther_off(approach: Approach, destination: NearObject | NearPoint) -> Approach | None:
+    """For a picture over a bed, or a crowded room. None where the order leaves no such choice."""
+    if isinstance(destination, NearPoint):
+        return replace(approach, reach=approach.reach + FAR_REACH) if destination.outline else None
+    is_exact = destination.bearing is not None or destination.distance is not None
+    return None if is_exact or approach.reach >= FAR_REACH else replace(approach, reach=FAR_REACH)
 
 
 def _to_object(destination: NearObject, parameters: NavigatorParameters) -> Approach:

@@ -1,5 +1,6 @@
 """A drive to a goal, and what is reported of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
@@ -33,6 +34,19 @@ class Leg:
     goal: Pose2D
     crosses_unknown: bool = False
     is_step: bool = False
+    shortfall: float | None = None  # metres to the object, if no way leads to its side
+
+
+def remark_on(legs: Sequence[Leg]) -> str:
+    """What the person should know about these ways, if anything."""
+    remarks = [
+        f"I can get no nearer to {leg.stop.name} than {leg.shortfall:.1f} metres."
+        for leg in legs
+        if leg.shortfall
+    ]
+    if any(leg.crosses_unknown for leg in legs):
+        remarks.append(UNMAPPED)
+    return " ".join(remarks)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import numpy as np
 
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.limits import MAX_MAP_CELLS
-from languagerefer_ros.navigation.approach import approach_to
+from languagerefer_ros.navigation.approach import Approach, approach_to, from_farther_off
 from languagerefer_ros.navigation.candidates import Candidates, Surroundings, is_left_to_map
 from languagerefer_ros.navigation.space import (
     RESOLUTION,
@@ -28,9 +28,11 @@ from languagerefer_ros.scene.destinations import NearObject, NearPoint
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 from languagerefer_ros.scene.occupancy import INSCRIBED, OccupancyMap
+from languagerefer_ros.scene.places import outside_by
 from languagerefer_ros.scene.room_frame import floor_height
 
 JITTER = 0.02  # metres by which a box or a map may close in on a goal without blocking it
+ROOM_MARGIN = 0.5  # metres by which a room may reach beyond the outline of its furniture
 MARGIN_GROWTH = 3  # how much farther each search for a way round looks than the one before
 MAX_DRAWN_MARGIN = 30.0  # metres; without a map, no longer way round is looked for
 MAX_DRAWN_CELLS = MAX_MAP_CELLS / 4
@@ -44,6 +46,7 @@ class UnreachableError(InputError):
 class Goal:
     pose: Pose2D
     crosses_unknown: bool  # the pose, or every way to it, is in cells that the map does not know
+    shortfall: float | None = None  # metres to the object, if no way leads to its side
 
 
 def choose_goal(
@@ -63,6 +66,28 @@ def choose_goal(
         destination = NearObject.of(destination)
     start = np.array([scene.robot.x, scene.robot.y])
     approach = approach_to(destination, start, parameters)
+    try:
+        return _goal_for(approach, destination, scene, start, parameters)
+    except UnreachableError:
+        farther = from_farther_off(approach, destination)
+        if farther is None:
+            raise
+    goal = _goal_for(farther, destination, scene, start, parameters)
+    place = np.array([goal.pose.x, goal.pose.y])
+    if isinstance(destination, NearObject):
+        return replace(goal, shortfall=float(destination.target.distances(place)))
+    if outside_by(destination.outline, place[None])[0] > ROOM_MARGIN:
+        raise UnreachableError("no free path leads into it")
+    return goal
+
+
+def _goal_for(
+    approach: Approach,
+    destination: NearObject | NearPoint,
+    scene: Scene,
+    start: Array,
+    parameters: NavigatorParameters,
+) -> Goal:
     target = approach.target
     solids = solids_around(
         scene, target if isinstance(destination, NearObject) else None, parameters

@@ -41,7 +41,7 @@ class Search:
     def _leg(self, scene: Scene, start: Pose2D, stop: NearObject | NearPoint | Step) -> Leg:
         if not isinstance(stop, Step):
             goal = choose_goal(scene, stop, self.parameters)
-            return Leg(stop, goal.pose, goal.crosses_unknown)
+            return Leg(stop, goal.pose, goal.crosses_unknown, shortfall=goal.shortfall)
         # From here on a step is a place, so that "carry on" does not take all of it again.
         goal = step_goal(scene, start, stop, self.parameters)
         end = NearPoint(stop.name, goal.pose.x, goal.pose.y, STEP_REACH, goal.pose.yaw)

@@ -71,7 +71,9 @@ class VoiceNode(BaseNode[VoiceParameters]):
 
     def _set_labels(self, message: Any) -> None:
         counts = Counter(plain_name(item.label) for item in message.objects)
-        self._labels = [name for name, _ in counts.most_common()]
+        taught = [place.name for place in (*message.rooms, *message.spots)]
+        taught += [name for item in message.objects for name in item.also_called]
+        self._labels = [*taught, *(name for name, _ in counts.most_common())]
 
     def _replied(self, message: Any) -> None:
         self._stage.replied(message.data, time.monotonic())

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 from languagerefer_ros.dialogue.answers import Finding
 from languagerefer_ros.dialogue.asking import ask
 from languagerefer_ros.dialogue.dialogue import Dialogue, respond_once
-from languagerefer_ros.dialogue.locator import Locator
 from languagerefer_ros.errors import InputError, ModelError
 from languagerefer_ros.grounding.answer import Answer, Status
+from languagerefer_ros.grounding.locator import Locator
 from languagerefer_ros.language.stop_words import is_stop
 from languagerefer_ros.messages.basics import frame_name, rigid_motion
 from languagerefer_ros.messages.maps import LatestMap

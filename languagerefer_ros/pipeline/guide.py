@@ -6,10 +6,10 @@ import math
 from dataclasses import replace
 
 from languagerefer_ros.dialogue.dialogue import Dialogue
-from languagerefer_ros.dialogue.locator import Locator
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding.grounder import Grounder
-from languagerefer_ros.navigation.drive import UNMAPPED, Command
+from languagerefer_ros.grounding.locator import Locator
+from languagerefer_ros.navigation.drive import Command, remark_on
 from languagerefer_ros.navigation.search import Search, Unreachable
 from languagerefer_ros.parameters import NavigatorParameters
 from languagerefer_ros.pipeline.driving.recollection import Recollection
@@ -58,5 +58,4 @@ class Guide:
             return replace(result, no_goal=legs.message, unreachable=True)
         self._recollection.last_origin = robot
         self._recollection.unfinished = tuple(leg.stop for leg in legs)
-        remark = UNMAPPED if any(leg.crosses_unknown for leg in legs) else ""
-        return replace(result, goals=tuple(leg.goal for leg in legs), remark=remark)
+        return replace(result, goals=tuple(leg.goal for leg in legs), remark=remark_on(legs))

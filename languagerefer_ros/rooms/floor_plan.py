@@ -11,15 +11,17 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import ConvexHull
 from scipy.spatial.distance import cdist
 
+from languagerefer_ros.rooms.dining import dining_area
 from languagerefer_ros.rooms.division import find_rooms
 from languagerefer_ros.rooms.kinds import load_model
 from languagerefer_ros.rooms.walls import is_furniture
-from languagerefer_ros.rooms.zones import zones
+from languagerefer_ros.rooms.zones import MIN_OBJECTS, zones
 from languagerefer_ros.scene.geometry import Array
-from languagerefer_ros.scene.objects import Scene, SceneObject
+from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 from languagerefer_ros.scene.places import Room
 
-UNNAMED = "room"
+UNNAMED, DINING_ROOM = "room", "dining room"
+_EATEN_IN = ("kitchen", "living room")
 NAMED_FROM = 0.5  # the probability from which a room goes by its kind
 SAME_KIND = 0.5  # the probability from which two parts are taken to be of one kind
 JOINING_GAP = 2.0  # metres between two parts of one kind that are taken for one room
@@ -40,9 +42,16 @@ class FloorPlan:
         if scene.objects:
             self.division = find_rooms(scene)
             self._counts = self._model.counts(scene.objects)
-            self._members = self._joined(self._zones())
+            parts = self._joined(self._zones())
+            self._members = [rows for rows in parts if self._is_a_room(rows)] or parts
             self.rooms = [self._room(rows) for rows in self._members]
-            self._add_structure()
+            self._add_loose_objects()
+            self._add_dining_areas()
+        self._owners = {
+            scene.objects[row].id: number
+            for number, rows in enumerate(self._members)
+            for row in rows
+        }
         for taught in scene.rooms:
             self._name(taught)
 
@@ -50,8 +59,13 @@ class FloorPlan:
         number = self._number_at(x, y, z)
         return None if number is None else self.rooms[number]
 
+    def room_around(self, pose: Pose2D | None, z: float | None) -> Room | None:
+        return self.room_at(pose.x, pose.y, z) if pose else None
+
     def room_of(self, item: SceneObject) -> Room | None:
         """Of a door between two rooms, either."""
+        if (number := self._owners.get(item.id)) is not None:
+            return self.rooms[number]
         return next((room for room in self.rooms if item.id in room.object_ids), None)
 
     def storeys_up(self, what: Room | SceneObject) -> int:
@@ -70,7 +84,9 @@ class FloorPlan:
             rows = members[[is_furniture(self._objects[row]) for row in members]]
             if len(rows):
                 walls = self.division.walls_by_storey[self.division.storey_of[rows[0]]]
-                parts = zones(self._places[rows], self._counts[rows], walls, self._model)
+                parts = zones(
+                    [self._objects[row] for row in rows], self._counts[rows], walls, self._model
+                )
                 found += [rows[zone] for zone in parts]
         return found
 
@@ -92,10 +108,23 @@ class FloorPlan:
             return False
         if min(np.ptp(self._places[part], axis=0).max() for part in (rows, others)) < ALCOVE:
             return True
-        first, second = np.nonzero(distances < 2 * JOINING_GAP)
+        return self._are_open(rows, others)
+
+    def _are_open(self, rows: Array, others: Array) -> bool:
+        """Whether they are near, with no wall between them for the most part."""
+        storey, other_storey = self.division.storey_of[[rows[0], others[0]]]
+        first, second = np.nonzero(
+            cdist(self._places[rows], self._places[others]) < 2 * JOINING_GAP
+        )
+        if storey != other_storey or not len(first):
+            return False
         walls = self.division.walls_by_storey[storey]
         is_cut = walls.between(self._places[rows[first]], self._places[others[second]])
         return bool(is_cut.mean() < MOSTLY_OPEN)
+
+    def _is_a_room(self, rows: Array) -> bool:
+        """A stray picture is none, but a lone bed is."""
+        return len(rows) >= MIN_OBJECTS or self._kinds(rows).max() >= NAMED_FROM
 
     def _kinds(self, rows: Array) -> Array:
         return self._model.probabilities(self._counts[rows].sum(axis=0))
@@ -118,22 +147,39 @@ class FloorPlan:
             named_by_user=False,
         )
 
-    def _add_structure(self) -> None:
-        """Each wall, door and window joins the nearest room, and any that is about as near."""
+    def _add_loose_objects(self) -> None:
+        """Each wall, door, window or stray joins the nearest room, and any about as near."""
         if not self._members:
             return
         rows, owners = self._furniture()
         added: list[set[str]] = [set() for _ in self.rooms]
-        for row, item in enumerate(self._objects):
-            if not is_furniture(item):
-                is_level = self.division.storey_of[rows] == self.division.storey_of[row]
-                distances = np.where(is_level, item.distances(self._places[rows]), np.inf)
+        for row in np.setdiff1d(np.arange(len(self._objects)), rows).tolist():
+            item = self._objects[row]
+            is_level = self.division.storey_of[rows] == self.division.storey_of[row]
+            distances = np.where(is_level, item.distances(self._places[rows]), np.inf)
+            if not is_furniture(item) or distances.min() < JOINING_GAP:
                 for owner in set(owners[distances < distances.min() + SAME_ROOM].tolist()):
                     added[owner].add(item.id)
         self.rooms = [
             replace(room, object_ids=room.object_ids | ids)
             for room, ids in zip(self.rooms, added, strict=True)
         ]
+
+    def _add_dining_areas(self) -> None:
+        """A table in an open plan is in a dining room, and in the kitchen or living room too."""
+        numbered = list(enumerate(zip(self.rooms, self._members, strict=True)))
+        dining = [rows for _, (room, rows) in numbered if room.name == DINING_ROOM]
+        for number, (room, rows) in numbered:
+            if room.name not in _EATEN_IN:
+                continue
+            beside = [others for others in dining if self._are_open(rows, others)]
+            if room.name == "kitchen" and beside:
+                tables = {self._objects[row].id for row in np.concatenate(beside)}
+                self.rooms[number] = replace(room, object_ids=room.object_ids | tables)
+            area = None if dining else dining_area([self._objects[row] for row in rows])
+            if area is not None:
+                kinds = {DINING_ROOM: NAMED_FROM}
+                self.rooms.append(replace(self._room(rows[area]), name=DINING_ROOM, kinds=kinds))
 
     def _furniture(self) -> tuple[Array, Array]:
         """Its rows in the scene, and the number of each one's room."""

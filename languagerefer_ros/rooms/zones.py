@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
@@ -9,6 +11,7 @@ from scipy.spatial.distance import cdist
 from languagerefer_ros.rooms.kinds import KindModel
 from languagerefer_ros.rooms.walls import Walls
 from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.scene.objects import SceneObject
 
 NEARBY = 1.5  # metres: the width of the Gaussian by which an object's neighbours tell its zone
 ADJOINING = 2.5  # metres between two objects of one zone
@@ -19,22 +22,28 @@ ONE_PURPOSE = 6.5  # metres across a room in which a desk or a couch makes no zo
 _FITTED = frozenset({"kitchen", "bathroom", "laundry room"})  # zones in a room of any size
 
 
-def zones(places: Array, counts: Array, walls: Walls, model: KindModel) -> list[Array]:
-    """One room's furniture, at N x 2 `places` with these label `counts`, as each zone's rows."""
+def zones(
+    furniture: Sequence[SceneObject], counts: Array, walls: Walls, model: KindModel
+) -> list[Array]:
+    """One room's furniture, with these label `counts`, as each zone's rows."""
+    places = np.array([item.center[:2] for item in furniture])
     distances, sees = cdist(places, places), np.ones((len(places), len(places)), bool)
     first, second = np.triu_indices(len(places), 1)
     sees[first, second] = sees[second, first] = ~walls.between(places[first], places[second])
 
     cores = _cores(distances, sees, counts, model)
-    kinds = {model.kinds[model.probabilities(counts[rows].sum(axis=0)).argmax()] for rows in cores}
+    cores = _with_beds(cores, furniture, counts, model)
     is_large = distances.max() > ONE_PURPOSE
+    if not is_large:  # the table of a small kitchen belongs to it
+        cores = [rows for rows in cores if _kind(counts[rows], model) != "dining room"]
+    kinds = {_kind(counts[rows], model) for rows in cores}
     if not cores or not (is_large or (len(kinds) > 1 and kinds & _FITTED)):
         return [np.arange(len(places))]
 
     # What a wall hides from every core is a room whose few objects say little of its kind.
     in_sight = np.array([sees[rows].mean(axis=0) >= IN_SIGHT for rows in cores])
     apart = np.setdiff1d(np.flatnonzero(~in_sight.any(axis=0)), np.concatenate(cores))
-    cores += [apart[rows] for rows in _groups(sees[np.ix_(apart, apart)])]
+    cores += [apart[rows] for rows in _groups(sees[np.ix_(apart, apart)], 1)]
 
     # Each object joins the nearest core, and one that it can see if there is any.
     costs = [
@@ -49,12 +58,27 @@ def _cores(distances: Array, sees: Array, counts: Array, model: KindModel) -> li
     """Adjoining objects whose surroundings suggest one kind of room, and do so surely."""
     nearness = sees * np.exp(-((distances / NEARBY) ** 2) / 2)
     local = model.probabilities(nearness @ counts).argmax(axis=1)
-    groups = _groups((local[:, None] == local) & sees & (distances < ADJOINING))
+    groups = _groups((local[:, None] == local) & sees & (distances < ADJOINING), MIN_OBJECTS)
     return [rows for rows in groups if model.probabilities(counts[rows].sum(axis=0)).max() >= SURE]
 
 
-def _groups(links: Array) -> list[Array]:
-    """The connected components that are large enough to be a zone."""
+def _with_beds(
+    cores: list[Array], furniture: Sequence[SceneObject], counts: Array, model: KindModel
+) -> list[Array]:
+    """A bed makes a bedroom, though the many small things of a bathroom are near."""
+    if any(_kind(counts[rows], model) == "bedroom" for rows in cores):
+        return cores
+    beds = [row for row, item in enumerate(furniture) if item.names.get("bed", 0.0) >= SURE]
+    others = (np.setdiff1d(rows, beds) for rows in cores)
+    return [rows for rows in others if len(rows)] + [np.array([row]) for row in beds]
+
+
+def _kind(counts: Array, model: KindModel) -> str:
+    return model.kinds[model.probabilities(counts.sum(axis=0)).argmax()]
+
+
+def _groups(links: Array, least: int) -> list[Array]:
+    """The connected components of at least so many objects."""
     count, numbers = connected_components(links) if len(links) else (0, np.zeros(0))
     groups = (np.flatnonzero(numbers == number) for number in range(count))
-    return [rows for rows in groups if len(rows) >= MIN_OBJECTS]
+    return [rows for rows in groups if len(rows) >= least]

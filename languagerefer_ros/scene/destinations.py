@@ -18,6 +18,7 @@ class NearObject:
     target: SceneObject
     bearing: float | None = None  # from its centre to the side that is wanted
     distance: float | None = None  # metres from its box, instead of `goal_distance`
+    is_guess: bool = False  # on arrival, the robot asks whether this is the one
 
     @classmethod
     def of(cls, target: SceneObject) -> NearObject:

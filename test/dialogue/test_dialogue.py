@@ -155,3 +155,28 @@ def test_it_says_what_it_cannot_do(grounder, text):
 def test_no_part_of_an_order_is_dropped_in_silence(grounder):
     (answer,) = talk(grounder, "go to the bed and open the window")
     assert (answer.target.id, "open the window" in answer.message) == ("bed", True)
+
+
+@pytest.mark.parametrize("text", ["go to the hammock", "go to the hammock by the window"])
+def test_it_does_not_ask_the_name_of_what_was_just_named(grounder, text):
+    assert "called" not in talk(grounder, text)[0].message
+
+
+STACKED = Scene(
+    [thing("chair", 3.0, 0.04 * number, str(number)) for number in range(2)], Pose2D(0, 0)
+)
+
+
+def test_where_words_fail_it_offers_to_go_and_ask_there(grounder):
+    offer, visit, refusal = talk(grounder, "go to the chair", "yes", "no", scene=STACKED)
+    assert (offer.route, "ask you there" in offer.message) == ((), True)
+    assert visit.route[0].is_guess
+    assert (refusal.route, refusal.halts, refusal.is_question) == ((), True, True)
+    assert refusal.offered != offer.offered
+
+
+def test_the_question_at_a_candidate_outlasts_the_drive(grounder):
+    dialogue = Dialogue(30.0)
+    for text in ("go to the chair", "yes"):
+        dialogue.respond(grounder, STACKED, text, 0.0)
+    assert dialogue.respond(grounder, STACKED, "yes", 90.0).status == "answered"

@@ -16,7 +16,10 @@ from languagerefer_ros.language.amounts import metres, radians
         ("twenty five inches", 0.635),
         ("three or four feet", 0.9144),
         ("three", None),
-        ("two feet six inches", None),
+        ("two feet six inches", 0.762),
+        ("two feet three metres", None),
+        ("three quarters of a metre", 0.75),
+        ("one quarter of a metre", 0.25),
     ],
 )
 def test_lengths(text, value):

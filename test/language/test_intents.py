@@ -67,7 +67,12 @@ TABLE = {
     "carry on": go(Spot.RESUME),
     "take me there": go(Spot.THERE),
     "take this to the table": go("table", unable=("take this",)),
-    "fetch the mug from the desk": go("desk", unable=("fetch the mug",)),
+    "fetch the mug from the desk": go(
+        AtObject(replace(the("desk"), load="mug")), unable=("fetch the mug",)
+    ),
+    "go to the room with the piano": go(InRoom("", contents=("piano",))),
+    "go to the other side of the bed": go(AtObject(the("bed"), Side.OPPOSITE)),
+    "move forward": go(Move(forward=0.5)),
     "go to the desk and turn on the lamp": go("desk", unable=("turn on the lamp",)),
     "stop": Stop(),
     "Stop, the cable!": Stop(),

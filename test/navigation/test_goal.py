@@ -211,3 +211,18 @@ def test_without_a_map_a_door_leads_through_its_wall():
     with pytest.raises(UnreachableError):
         choose_goal(closed, bed)
     assert choose_goal(replace(closed, objects=[*closed.objects, door]), bed).pose.x > 2
+
+
+def test_where_furniture_shuts_a_thing_in_it_comes_as_near_as_it_can():
+    picture = thing("picture", 3, 0, bottom=1.3, size=(0.04, 0.6, 0.5))
+    for depth, is_reached in ((1.8, True), (2.8, False)):
+        bed = thing("bed", 3 - depth / 2, 0, size=(depth, 3.0, 0.6))
+        walls = (3.02, -9, 3.2, 9, 100), (-9, 1.5, 9, 1.7, 100), (-9, -1.7, 9, -1.5, 100)
+        scene = Scene([picture, bed], ROBOT, map=grid(*walls))
+        if is_reached:
+            goal = choose_goal(scene, picture)
+            assert goal.shortfall == pytest.approx(gap(goal.pose, picture))
+            assert depth < goal.shortfall < depth + 0.5
+        else:
+            with pytest.raises(UnreachableError):
+                choose_goal(scene, picture)

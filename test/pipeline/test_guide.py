@@ -160,6 +160,10 @@ def test_a_name_typed_as_a_label_works(grounder, name):
         ("what do you see?", "stove"),
         ("where are you?", "in the kitchen"),
         ("what can you do?", "I can drive"),
+        ("how many bedrooms are there?", "2 bedrooms"),
+        ("what is next to the fridge?", "stove"),
+        ("is the laptop on the desk?", "one laptop on the desk"),
+        ("which desk has the laptop?", "in the bedroom"),
         ("is there a sink in the bathroom?", "Yes"),
     ],
 )
@@ -172,3 +176,54 @@ def test_questions(guide, text, words):
 def test_take_me_there(guide):
     guide.tell("where is the laptop?")
     assert guide.tell("take me there").answer.target.id == "laptop"
+
+
+def test_the_grounder_alone_honours_a_room(grounder):
+    assert grounder.ground(house(), "the bathroom sink").target.id == "bathroom sink"
+    assert grounder.ground(house(), "go to the lamp in the kitchen").target is None
+
+
+@pytest.mark.parametrize(
+    ("text", "rooms"),
+    [
+        ("go to the room with the wardrobe", ["second"]),
+        ("go to the bedroom with the desk", ["first"]),
+        ("go to the sink that is not in the kitchen", ["bathroom"]),
+        ("go to the sink in the other room", ["bathroom"]),
+        ("go into the bathroom and find the sink", ["bathroom", "bathroom"]),
+        ("before you go to the fridge, go to the toilet", ["bathroom", "kitchen"]),
+        ("wait outside the bathroom", []),
+        ("go to the garage", []),
+    ],
+)
+def test_the_words_around_a_room_are_honoured(guide, text, rooms):
+    goals = guide.tell(text).goals
+    assert len(goals) == len(rooms)
+    assert all(map(is_in, goals, rooms))
+
+
+def test_what_is_fetched_tells_which_thing_it_lies_on(guide):
+    other = thing("desk", 3.5, 1.0, "other desk", size=(0.6, 1.2, 0.75))
+    guide.scene = replace(guide.scene, objects=[*guide.scene.objects, other])
+    assert guide.tell("fetch the laptop from the desk").answer.target.id == "desk"
+
+
+def test_it_faces_a_thing_without_driving_and_repeats_a_move(guide):
+    facing = guide.tell("turn towards the fridge").goal
+    assert (facing.x, facing.y) == place(IN_KITCHEN)
+    assert facing.yaw == pytest.approx(math.atan2(2.0, -1.5))
+    guide.move_to(first := guide.tell("move forward half a metre").goal)
+    assert guide.tell("a bit more").goal.y == pytest.approx(first.y + 0.25, abs=0.01)
+
+
+def test_pronouns_take_sides(guide):
+    guide.scene = replace(guide.scene, speaker=Pose2D(5.5, 1.2, math.pi / 2))
+    assert guide.tell("stand in front of me").goal.y > 1.5
+    guide.tell("where is the laptop?")
+    assert "metres from me" in guide.tell("how far is it?").answer.message
+
+
+def test_a_room_is_named_from_elsewhere(guide):
+    guide.tell("the bedroom with the desk is Tom's room")
+    assert guide.tell("go to Tom's bed").answer.target.id == "first bed"
+    assert guide.tell("where are you?").answer.message.startswith("I am in the kitchen")

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from builders import by_id
+from builders import by_id, thing
 from house import UPSTAIRS, house
 
 from languagerefer_ros.rooms.floor_plan import FloorPlan
@@ -36,3 +36,17 @@ def test_a_taught_name_goes_to_the_room_around_it():
     plan = FloorPlan(scene)
     assert plan.room_of(by_id(scene, "wardrobe")).name == "nursery"
     assert plan.rooms[-1] == scene.rooms[1]
+
+
+def test_a_stray_object_is_no_room_and_stretches_none():
+    scene = house()
+    stray = thing("object", 5.0, -3.0, "stray", size=(0.3, 0.3, 0.3))
+    with_stray = FloorPlan(replace(scene, objects=[*scene.objects, stray]))
+    assert [r.outline for r in with_stray.rooms] == [r.outline for r in FloorPlan(scene).rooms]
+
+
+def test_a_table_in_the_kitchen_is_in_a_dining_room_too():
+    scene = house()
+    chairs = [thing("chair", x, y, f"{x} {y}") for x in (2.4, 3.0) for y in (0.9, 2.1)]
+    plan = FloorPlan(replace(scene, objects=[*scene.objects, thing("table", 2.7, 1.5), *chairs]))
+    assert {r.name for r in plan.rooms if "table" in r.object_ids} == {"kitchen", "dining room"}

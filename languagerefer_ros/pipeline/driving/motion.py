@@ -15,7 +15,6 @@ from languagerefer_ros.messages.maps import LatestMap
 from languagerefer_ros.messages.transforms import TransformBuffer, TransformError
 from languagerefer_ros.navigation import changes, stopping
 from languagerefer_ros.navigation.drive import (
-    UNMAPPED,
     Command,
     Drive,
     DriveStatus,
@@ -23,6 +22,7 @@ from languagerefer_ros.navigation.drive import (
     Leg,
     Movement,
     Report,
+    remark_on,
 )
 from languagerefer_ros.navigation.search import Search, Unreachable
 from languagerefer_ros.parameters import NavigatorParameters
@@ -180,10 +180,9 @@ class Motion:
             if self.drive:
                 outputs += self.ended(self.drive, DriveStatus.CANCELLED, REPLACED)
             self._recollection.last_origin, self._listed = search.robot, set()
-        is_unmapped = any(leg.crosses_unknown for leg in legs)
-        remarks = [search.news, UNMAPPED if is_unmapped else ""]
+        remark = f"{search.news} {remark_on(legs)}".strip()
         self._stop = None
-        return [*outputs, self._set_out(command, legs, " ".join(filter(None, remarks)))]
+        return [*outputs, self._set_out(command, legs, remark)]
 
     def _set_out(self, command: Command, legs: Sequence[Leg], remark: str) -> Drive:
         self.drive = Drive(command, tuple(legs), remark)
@@ -197,7 +196,9 @@ class Motion:
         if drive is not self.drive:
             return []
         if len(drive.legs) == 1:
-            self._recollection.unfinished = ()
+            self._recollection.unfinished, stop = (), drive.legs[0].stop
+            if isinstance(stop, NearObject) and stop.is_guess:
+                message += " Is this the one?"
             return self.ended(drive, DriveStatus.ARRIVED, message, spoken=True)
         self._searches.pop(drive.command, None)
         next_drive = self._set_out(drive.command, drive.legs[1:], message)

@@ -15,7 +15,9 @@ STOPPED = "I have stopped."
 IDLE = "I am not driving anywhere."
 _FAILURES = {
     StopState.STILL_MOVING: "I could not stop. The robot is still moving!",
-    StopState.GOAL_REMAINS: "I could not stop: Nav2 has not ended its goal, and may drive on.",
+    StopState.GOAL_REMAINS: (
+        "The robot stands still, but Nav2 has not ended its goal, and may drive on."
+    ),
     StopState.UNKNOWN: "I cannot tell whether the robot stands still: TF has no fresh pose of it.",
 }
 

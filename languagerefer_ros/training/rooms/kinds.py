@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import yaml
 from safetensors.numpy import save
 from scipy.optimize import minimize
 from scipy.special import log_softmax
@@ -17,7 +18,7 @@ from languagerefer_ros.language.names import SYNONYMS, usual_name
 from languagerefer_ros.networks.weights import FORMAT_VERSION
 from languagerefer_ros.rooms.kinds import KindModel, features
 from languagerefer_ros.scene.geometry import Array
-from languagerefer_ros.scene.objects import STRUCTURE_LABELS, UNKNOWN_LABEL
+from languagerefer_ros.scene.objects import STRUCTURE_LABELS, UNKNOWN_LABEL, SceneObject
 from languagerefer_ros.training.data.label_noise import LabelNoise
 from languagerefer_ros.training.data.rooms import ScannedRoom, data_file, load_rooms
 from languagerefer_ros.training.data.scenes import labelled_scene
@@ -38,6 +39,11 @@ VARIANTS = 12  # of each room: partly seen, and with a classifier's mistakes
 LEAST_SEEN = 0.15  # of a room's objects
 WEIGHT_DECAY = 6e-4
 BALANCE = 0.5  # the power of its rarity by which a kind is weighted up
+MADE_UP = 150  # rooms of each kind in `FURNISHINGS`
+FURNISHINGS: dict[str, dict[str, float]] = yaml.safe_load(
+    Path(__file__).with_name("furnishings.yaml").read_bytes()
+)
+TELLING_NAMES = ("dining table",)  # they say more of the room than their synonyms do
 
 
 def scan_kinds(data: Path, split: str) -> dict[str, str]:
@@ -58,6 +64,9 @@ def train_kinds(data: Path, output: Path, seed: int = 0) -> None:
     noise = LabelNoise(rooms.values())
     inputs = np.concatenate([_variants(rooms[scan], counter, noise, rng) for scan in kind_of])
     targets = np.repeat([kinds.index(kind) for kind in kind_of.values()], VARIANTS)
+    made_up = [kind for kind in FURNISHINGS for _ in range(MADE_UP)]
+    inputs = np.vstack([inputs, *(_made_up(kind, counter, rng) for kind in made_up)])
+    targets = np.append(targets, [kinds.index(kind) for kind in made_up])
     weights, bias = _fit(features(inputs), targets, len(kinds))
     config = json.dumps({"kinds": kinds, "columns": columns})
     tensors = {"weights": weights.astype(np.float16), "bias": bias.astype(np.float16)}
@@ -69,14 +78,22 @@ def train_kinds(data: Path, output: Path, seed: int = 0) -> None:
 def _columns(rooms: list[ScannedRoom]) -> dict[str, int]:
     """Walls and floors are left out: whether they are labelled depends on the segmenter."""
     held = Counter(name for room in rooms for name in set(map(usual_name, room.labels)))
-    names = sorted(
-        n
-        for n, count in held.items()
-        if count >= MIN_ROOMS and n not in (*STRUCTURE_LABELS, UNKNOWN_LABEL)
-    )
-    return {
+    common = {name for name, count in held.items() if count >= MIN_ROOMS}
+    listed = {usual_name(name) for things in FURNISHINGS.values() for name in things}
+    names = sorted((common | listed) - {*STRUCTURE_LABELS, UNKNOWN_LABEL})
+    columns = {
         other: column for column, name in enumerate(names) for other in SYNONYMS.get(name, [name])
     }
+    return columns | {name: column for column, name in enumerate(TELLING_NAMES, len(names))}
+
+
+def _made_up(kind: str, counter: KindModel, rng: np.random.Generator) -> Array:
+    """The counts of labels in one room of a home."""
+    labels = []
+    for label, mean in FURNISHINGS[kind].items():
+        labels += [label] * (1 + rng.poisson(mean - 1) if mean >= 1 else rng.poisson(mean))
+    objects = [SceneObject("", (0, 0, 0), (1, 1, 1), label=label) for label in labels]
+    return counter.counts(objects).sum(axis=0)
 
 
 def _variants(

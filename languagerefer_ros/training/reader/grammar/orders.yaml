@@ -24,7 +24,7 @@ go_to:
   - "(take|bring|lead|guide|walk|get|drive|escort) (me|us) (|over |back )to"
   - "(approach|visit|reach|find|go find|go and find|locate|look for|head for|make for|go check|check on|go look at|go see|seek out|aim for|search for|inspect|show me|goto|go)"
   - "(wait|stand|park|stop|meet me|wait for me|park yourself|position yourself|go and wait|go stand|go wait|stay|pull up|join me|go and stand|come and meet me|see you|end up) (at|by|near)"
-  - "(<go> (forward|straight|ahead|on) (until|till) you (reach|get to|are at|see|hit)|turn to face|turn and face|face|turn towards|<go> to face|turn and <go> to|cross the room to|<go> (forward|straight) and stop at|<go> through)"
+  - "(<go> (forward|straight|ahead|on) (until|till) you (reach|get to|are at|see|hit)|<go> to face|turn and <go> to|cross the room to|<go> (forward|straight) and stop at|<go> through)"
   - "~(set a course for|report to|swing by|get over by|beeline to)"
 going_to: ["(would you mind|do you mind|how about|what about|fancy|try|start|keep) (going|driving|heading|moving|coming) (|over )to", "(your (next |)(goal|destination|target) is|next stop is|next stop|destination|off to|over to|to|back to|now to|on to|off you go to|i need you at|i want you at|you're needed at|i want to go to|i need to get to|i'd like to go to|i'd like it if you went to|i wanna go to)"]
 side:
@@ -33,7 +33,7 @@ side:
   - "<stand_at> [BESIDE (beside|next to|alongside|right next to|at the side of)]"
   - "<stand_at> (|on the |at the |just )([LEFT left (|side |hand side )of]|[RIGHT right (|side |hand side )of])"
   - "(<go> <manner>|stand |wait |park )to the ([LEFT left (|side |hand side )of]|[RIGHT right (|side |hand side )of])"
-  - "<go> <manner>to the ([FRONT front of]|[FRONT front of]|[BEHIND (back|rear|far side) of]|[BESIDE side of]|[FOOT (foot|end) of])"
+  - "<go> <manner>to the ([FRONT front of]|[FRONT front of]|[BEHIND (back|rear) of]|[BESIDE side of]|[FOOT (foot|end) of])"
   - "<stand_at> at the [FOOT (foot|end|bottom) of]"
 stand_at: ["(go|move|drive|come|get|walk|go over|move to stand)", "(stand|wait|park|stop|go stand|go and wait|go and stand|position yourself|park yourself|stay|meet me|pull up|place yourself)"]
 place:

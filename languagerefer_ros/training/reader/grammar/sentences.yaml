@@ -5,9 +5,9 @@ Act.ORDER:
   - "<opening><order><closing>"
   - "<opening><order><closing>"
   - "<opening><order><closing>"
-  - "<opening><order><closing>"
-  - "<opening><order><closing>"
-  - "<opening><order><closing>"
+  - "<household>"
+  - "<household>"
+  - "(<household>|<opening><order><closing>|<opening><order><closing>)"
   - "<order>"
   - "(||<hello>)(<cancel>(||<please>)(^<place>|^<place>|^<spot>|^<relative>)(|| instead)|^<going_to> (<object>|<room>)<closing>)"
   - "(|||<hello>)^(<thing>|<plain>|[NOUN <noun>]|<thing_in_room>|<room>|[ROOM <room_name>])(||||, please| please)"
@@ -38,7 +38,7 @@ leg:
 last_leg:
   - "^(walk|go|move|head|step) (|over |up |back |across the room |across the room |forward |almost )(to|to|to face|towards|to stand at) <beside_another>"
   - "^(walk|go|move) (to the [FRONT front of]|to stand [FRONT in front of]|to the [FOOT end of]|to the [LEFT left side of]|to the [RIGHT right side of]|and stand [BESIDE next to]) <beside_another>"
-  - "^turn (<hand>|[TURN around]) ^(to face|toward|towards|to go to|and face) <beside_another>"
+  - "^turn (<hand>|[TURN around]) ^([FACING (to face|toward|towards|and face)]|to go to) <beside_another>"
   - "^[UNABLE (take|carry|bring) the <small>] ^(over |back ||)to <beside_another>"
 beside_another: ["<plain>", "<plain>", "[DESCRIPTION the <head> (to the (left|right) of|on the (left|right) (|side )of|in front of|next to|behind) <landmark>]", "[DESCRIPTION the <head> (on your (left|right)|up ahead|behind you|where the [LANDMARK <small>] is|with the [LANDMARK <small>] on it)]"]
 roundabout:
@@ -92,11 +92,13 @@ QueryKind.EXISTENCE:
   - "<ask>(are there|do you see|have you seen|do we have) (any |some |)<kinds><around><asked>"
   - "<ask>(is there|do you see|have you seen) a [DESCRIPTION [NOUN <noun>] (by|near|on|next to|under) <landmark>]"
   - "(tell me|do you know) (if|whether) there is a <kind><around>"
+  - "<ask>((is there|do we have|do you know of|have you found) (a|an) [ROOM <room_name>](||| here| in the house)|is (<plain>|[DESCRIPTION my [NOUN <small>]]) in <room>)<asked>"
 QueryKind.ORIENTATION:
   - "<ask>(which|what|in which|in what) (way|direction|cardinal direction) (is [ANCHOR <simple>] (facing|pointing|turned|oriented)|does [ANCHOR <simple>] (face|point)|are [ROBOT you] facing|am [SPEAKER i] facing)<asked>"
   - "<ask>(what is the (orientation|heading) of [ANCHOR <simple>]|how is [ANCHOR <plain>] oriented|where is [ANCHOR <plain>] (facing|pointing))"
 QueryKind.LINK:
   - "<ask>(what is|what's|what is there|what do you see|(what|which) (object|thing|item) (is|stands)|what (stands|lies)|name the object|what can you see) <lying><placed><asked>"
+  - "<ask>(what is|what's|what is there|what (stands|lies)|what do you see) (<lying><placed>|<close_to> ([ANCHOR <simple>]|[ANCHOR <simple>]|[ANCHOR <it>]))<asked>"
 QueryKind.RELATION:
   - "<ask>(where is|where's) <plain> <lying>(relative to|in relation to|with respect to|as seen from|compared to|from) <anchor><asked>"
   - "<ask>((in which|in what|which) direction is <plain> from <anchor>|on (which|what) side of <anchor> is <plain>|where is <plain> from [ANCHOR [DESCRIPTION the [NOUN <noun>'s]]] (point of view|perspective))"
@@ -105,6 +107,7 @@ QueryKind.COUNTING:
   - "<ask>how many (<kinds>|<things>|<things>) (are|are there|are located|can you see) <placed>"
   - "<ask>(count the|what is the number of) (<kinds><around>|(<kinds>|<things>) <placed>)"
   - "<ask>how many (<kinds> (are in <room>|does <room> have)|[DESCRIPTION [NOUN <plural>] are (on|by|near|under|around|at) <landmark>])"
+  - "<ask>(how many <rooms> (are there|do you know|do we have|does the house have)|(what|which) [ROOM (rooms|rooms|places|spots|names)] (do you know|are there|have you learned|have i taught you)|list (the|all|your) [ROOM (rooms|places)])<asked>"
 QueryKind.TRIPLE:
   - "<ask>is [DESCRIPTION the <head>] <lying><placed><asked>"
   - "<ask>((is there|do you see|can you see) ((a|an) <kind>|anything|something)|are there (any |)<kinds>) <placed>"
@@ -112,20 +115,21 @@ QueryKind.WHERE:
   - "<ask>(where is|where's|wheres|where are|where did you (last |)see|where can i find|where did i (leave|put)|whereabouts is|(which|what) room has) (<simple>|<simple>|[DESCRIPTION my [NOUN <small>]]|<room>)<asked>"
   - "(do you know|can you tell me|tell me|any idea|i wonder|do you remember) where (<simple>|[DESCRIPTION my [NOUN <small>]]|<room>) (is|is|are|might be|went)"
   - "<ask>((in which|which|what) room is <plain>(| in)|what is the location of <plain>|i can't find [DESCRIPTION my [NOUN <small>]], where is it)"
-  - "(where is|where's) <room>"
+  - "((where is|where's) <room>|<ask>((where is|where's|which room is) <it>(|| exactly| now)|where am [SPEAKER i]|which room am [SPEAKER i] in))"
 QueryKind.ON:
   - "<ask>(what is|what's|whats|what is there|what do you see|what (things|objects|items) are|what's (lying|sitting|standing)|is there anything|is anything|what have we got|list what is) (on|on|on top of) [ANCHOR <simple>]<asked>"
   - "<ask>(what is|what's|what is there|what (things|furniture) (is|are)) in <room>"
-  - "(tell me what is on [ANCHOR <simple>]|what does [ANCHOR <plain>] have on it)"
+  - "(tell me what is on [ANCHOR <simple>]|what does [ANCHOR <plain>] have on it|(what is|what's) on [ANCHOR <it>])"
+  - "<ask>is (<plain>|[DESCRIPTION my [NOUN <small>]]|[DESCRIPTION the [NOUN <small>]]) (|still )on [ANCHOR <simple>]<asked>"
 QueryKind.WHICH:
   - "<ask>(which|which|what) [DESCRIPTION [NOUN <noun>] (is <relation> <landmark>|is <relation> <landmark>|has <landmark>(| on it)|is (the |)(biggest|closest|nearest|tallest|<color>|bigger|smaller))]<asked>"
   - "<ask>which (of the [DESCRIPTION [NOUN <plural>] is <relation> <landmark>]|[DESCRIPTION [NOUN <noun>]] is in <room>|is [DESCRIPTION the (biggest|nearest|smallest) [NOUN <noun>]])"
 QueryKind.COLOR:
-  - "<ask>(what (colour|color) (is|are)|what's the (colour|color) of|what is the (colour|color) of|which (colour|color) is|what shade is) <simple><asked>"
+  - "<ask>(what (colour|color) (is|are)|what's the (colour|color) of|what is the (colour|color) of|which (colour|color) is|what shade is) (<simple>|<simple>|<simple>|<it>)<asked>"
   - "(tell me|do you know) (what (colour|color) <simple> is|the (colour|color) of <simple>)"
 QueryKind.DISTANCE:
-  - "<ask>(how far is|how far away is|how far is it to|how far to|how close is|what's the distance to|how far are you from|how many (meters|metres|feet) to|how near is) (<simple>|<simple>|<room>)(||| from here| away)<asked>"
-  - "<ask>(how far (away |)is <plain> from <anchor>|(what is|what's) the distance (between <plain> and|from <plain> to) <anchor>|how far apart are <plain> and [ANCHOR <plain>]|how far am [SPEAKER i] from <plain>)"
+  - "<ask>(how far is|how far away is|how far is it to|how far to|how close is|what's the distance to|how far are you from|how many (meters|metres|feet) to|how near is) (<simple>|<simple>|<simple>|<room>|<room>|<it>)(||| from here| away)<asked>"
+  - "<ask>(how far (away |)is <plain> from <anchor>|how far is (<room>|<room>|<plain>) from [ANCHOR <room>]|(what is|what's) the distance (between <plain> and|from <plain> to) <anchor>|how far apart are <plain> and [ANCHOR <plain>]|how far am [SPEAKER i] from <plain>)"
 QueryKind.IN_VIEW:
   - "<ask>(what (do|can) you see|what you see|what are you (looking at|seeing)|what's (around|near) you|what is around|what have you (seen|found)|what's in (view|sight|here|this room)|what objects (do you know|are there|can you see)|describe (the room|what you see|your surroundings)|do you see anything|list (the objects|everything you see))(|| now| here| so far)<asked>"
 QueryKind.OWN_PLACE:
@@ -136,7 +140,7 @@ QueryKind.OTHER:
   - "<ask>[NONE (is <plain> (open|closed|on|off|clean|free|broken|new|heavy|for sale|comfortable|locked|<color>)|who (moved|bought|left|broke|is at|is in|owns|sat on) <plain>|why is <plain> (here|there|open|so dirty|<where>)|how (big|tall|old|heavy|much|wide) is <plain>|when did (we|you) (buy|clean|get|see) <plain>|what is <plain> (made of|for)|do you like <plain>|(has|did) (anybody|anyone|someone) (use|clean|move|touch|dusted|fixed) <plain>|whose <noun> is (this|that))]<asked>"
   - "<ask>[NONE ((did you|have you|why did you|when did you|why didn't you) (go|drive|been|gone|get) to|are you (going to|at|near|heading to)|how do i get to|(should|shall|can|may) i (go to|sit on|use|move)|(did|will|does) (he|she|anna|dad) go to|how long does it take to get to|were you (at|in)|is (anyone|somebody|mum) (at|in)|what happened (to|in)) (<plain>|<room>)]"
   - "<ask>(what time is it|who are you|how are you|what's your name|how is your battery|what's the weather like|are you (ok|there|listening|stuck)|what day is it|can you hear me|are we there yet)"
-  - "<ask>[NONE (what is|what's) (next to|near|under|above|beside|inside) <plain>]"
+  - "<ask>[NONE ((what is|what's) inside <plain>|(which|what) is (closer|nearer|bigger|farther)(,|) <plain> or <plain>)]"
 
 um: ["", "", "", "", "(um|uh|oh|well|ok|hmm|er|sorry|robot|actually|i think|i guess|ah)(,|) "]
 refusal: ["[CANCEL (no|no|nope|no no|nah|not that one|wrong one|no sorry|not that)](,|,|.|) "]
@@ -167,7 +171,7 @@ ReplyKind.DESCRIPTION:
   - "<um>(||||<refusal>)(<choose>[DESCRIPTION the one] in <room>|(|it's |it is )in <room>|<choose>[DESCRIPTION the] [ROOM <room_name>] [DESCRIPTION one])<thanks>"
   - "<um>(it's|it is|its|it's called|it is called|i call it|they call it|it's like|it's a kind of|i mean) (a |a |an |the |)[NOUN <noun>]<thanks>"
 
-title: ["[NAME <numbered>]", "[NAME <any_noun>]", "[NAME <noun>]", "[NAME <rare>]", "[NAME <owner> (<common>|spot|corner|place)]", "[NAME (home|base|home base|dock|charger|point a|station two|checkpoint|spot one|start|reading nook|waiting area|favourite spot|bob|my spot|work|delivery point)]"]
+title: ["[NAME (<numbered>|<first_name>)]", "[NAME <any_noun>]", "[NAME <noun>]", "[NAME <rare>]", "[NAME <owner> (<common>|spot|corner|place)]", "[NAME (home|base|home base|dock|charger|point a|station two|checkpoint|spot one|start|reading nook|waiting area|favourite spot|bob|my spot|work|delivery point)]"]
 named: ["(the |the |my |)<title>"]
 room_title: ["(the|the|the|my|our) [NAME <room_name>]", "[NAME (<owner> (room|bedroom|office)|<room_name>)]"]
 note: ["", "", "", "", "<hello>", "(remember|remember that|note that|just so you know|from now on|for the record|by the way|please remember)(,|) "]
@@ -175,17 +179,19 @@ LessonKind.NAME_ROOM:
   - "this is the [NAME <room_name>]"
   - "<note>(this is|this is|this room is|this room is called|we are in|we're in|you are in|you're now in|you're in|this here is|here is|the room you are in is|welcome to) <room_title>"
   - "<opening>((call|name|label) this room|(remember|save|mark) this room as) (<room_title>|<named>)<closing>"
+  - "(<note>(<room_by_contents>|<room>) is (called |called |)<room_title>|<opening>(call (<room>|<room_by_contents>)|rename <room> (to|as)) <room_title>)"
 LessonKind.NAME_SPOT:
   - "<opening>((remember|save|mark|store|note|record|label|memorize|set) (this spot|this place|this location|this position|here|this|where you are|your position|this point) as|(call|name) (this spot|this place|this location|this position|here)) <named><closing>"
   - "<note>((this spot|this place|this location|this position|where you are now|right here|where you're standing) is (||called )<named>|(this|here) is [NAME (home|base)]|this is your [NAME (home|base|dock|charger|parking spot)])"
+  - "(<opening>(call|name) (this spot|this place|here) <named>|<opening>(remember|save|mark) (this spot|this place|this position|where you are)|<note>(this|here) is where you [NAME (charge|dock|recharge|live)]|<note>(this spot|this place) is <named>)"
 LessonKind.NAME_OBJECT:
-  - "<note>(<thing>|<simple>) is ((called|named|known as) <named>|[NAME <owner> <common>]|[NAME <owner> <common>]|[NAME my (favourite |reading |work |)(chair|desk|seat|bed)])"
-  - "<opening>((call|name) <plain>|(remember|save|mark|label) <simple> as|refer to <plain> as) <named><closing>"
+  - "<note>(<thing>|<simple>) is ((called|named|known as) <named>|[NAME <owner> <common>]|[NAME <owner> <common>]|[NAME my (favourite |reading |work |)(chair|desk|seat|bed)]|[NAME mine]|[NAME <owner> <noun>])"
+  - "<opening>((call|name) <plain>|(call|name) [DESCRIPTION the [NOUN <label>]]|rename <plain> to|(remember|save|mark|label) <simple> as|refer to <plain> as) <named><closing>"
   - "<note>((this|that) is|that's) [NAME <owner> <common>]"
 LessonKind.CORRECT_LABEL:
   - "(<note>|no, |actually )(that is|that's|this is|it's|it is) (a|an|a) [NAME <noun>](,|) (and |)not [DESCRIPTION (a|an) [NOUN <noun>]]"
   - "(<note>|no, |actually )(that is not|that's not|this isn't|that isn't|it's not) [DESCRIPTION a [NOUN <noun>]](,|.|) (it's|it is|that's|but) (a|an) [NAME <noun>]"
-  - "<note>(<thing> is (actually|really|in fact) (a|an) [NAME <noun>]|what you call <plain> is a [NAME <noun>]|(that is|that's|this is) (actually|really) a [NAME <noun>]|(relabel|rename) <plain> (as|to) (a |)[NAME <noun>])"
+  - "<note>(<thing> is (actually|really|in fact) (a|an) [NAME <noun>]|what you call <plain> is a [NAME <noun>]|(that is|that's|this is) (actually|really) a [NAME <noun>]|relabel <plain> (as|to) (a |)[NAME <noun>])"
 LessonKind.FORGET:
   - "<opening>(forget|forget|forget about|unlearn|forget the name|delete the (name|place|spot)|erase|delete|remove the (name|spot|label)|forget what i said about|forget the (place|spot) called) (<named>|<named>|<room_title>)<closing>"
 

@@ -7,15 +7,16 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from languagerefer_ros.dialogue.room_names import SURE, Match, room_in, rooms_named
-from languagerefer_ros.dialogue.taught_names import pattern_of
-from languagerefer_ros.dialogue.wording import in_room, on_storey, with_article
 from languagerefer_ros.grounding import replies
 from languagerefer_ros.grounding.answer import Answer, Candidate, Status
+from languagerefer_ros.grounding.by_labels import find_by_labels
 from languagerefer_ros.language.intent import Mention
 from languagerefer_ros.language.mentions import without_article
 from languagerefer_ros.language.names import covers, related
+from languagerefer_ros.language.taught_names import pattern_of
+from languagerefer_ros.language.wording import in_room, on_storey, with_article
 from languagerefer_ros.rooms.floor_plan import FloorPlan
+from languagerefer_ros.rooms.names import SURE, Match, RoomSearch, room_in, rooms_named
 from languagerefer_ros.rooms.storeys import own_storey
 from languagerefer_ros.scene.objects import Scene, SceneObject
 from languagerefer_ros.scene.places import Room, name_key
@@ -45,8 +46,32 @@ class Locator:
             self._planned = scene, FloorPlan(scene, self.grounder.weights)
         return self._planned[1]
 
-    def find(self, scene: Scene, thing: Mention, command: float = 1.0) -> Answer:
-        """An object that the robot could drive to. Of one on another storey, it says so."""
+    def rooms_named(self, scene: Scene, name: str) -> RoomSearch:
+        plan = self.plan(scene)
+        return rooms_named(name, plan.rooms, plan.room_around(scene.robot, scene.floor_z))
+
+    def knows_more(self, scene: Scene, thing: Mention) -> bool:
+        """Whether the words hold a room or a taught name, of which the model knows nothing."""
+        if thing.room and thing.is_whole_text:  # in one room, "the kitchen area" is a description
+            return len(self.plan(scene).rooms) > 1
+        is_taught = any(item.also_called for item in taught_objects(scene, thing))
+        return is_taught or bool(self._with_its_room(scene, thing).room)
+
+    def find(
+        self, scene: Scene, thing: Mention, command: float = 1.0, within: Room | None = None
+    ) -> Answer:
+        """An object that the robot could drive to. Of one on another storey, it says so.
+
+        If the words name no room, and the room `within` has such a thing, it is searched first.
+        """
+        if (
+            within
+            and _holds(part_of(scene, within), thing.noun)
+            and not self.knows_more(scene, thing)
+        ):
+            inside = replace(thing, room=within.name)
+            if answer := self._in_rooms(scene, inside, command, [Match(within, 1.0)]):
+                return answer
         here = own_storey(scene)
         answer = self.find_anywhere(scene, thing, command, here)
         if here is scene or not answer.candidates or answer.status is Status.NOT_FOUND:
@@ -68,7 +93,9 @@ class Locator:
         if named := taught_objects(scene, thing):
             return self._one_of(named, with_article(thing.description), command)
         thing, here = _without_taught_names(scene, thing), here or own_storey(scene)
-        thing = thing if thing.room else self._with_its_room(scene, thing)
+        thing = self._with_its_room(scene, thing)
+        if thing.room and thing.is_outside_room and scene.objects:
+            return self._outside_named_room(scene, thing, command, here)
         if thing.room and scene.objects:
             return self._in_named_room(scene, thing, command, here)
         return self._in_any_room(scene, thing, command, here)
@@ -76,6 +103,14 @@ class Locator:
     def _with_its_room(self, scene: Scene, thing: Mention) -> Mention:
         """The reader may take "kitchen sink" for one noun, but no room's name may be ignored."""
         words = thing.description
+        if thing.room or any(
+            item.name == thing.noun and " " in item.name for item in scene.objects
+        ):
+            return thing
+        owner, _, rest = words.partition("'s ")
+        owned = [room.name for room in scene.rooms if room.name.lower().startswith(f"{owner}'s ")]
+        if rest and len(owned) == 1:  # "Tom's bed" is in Tom's room
+            return replace(thing, description=f"the {rest}", room=owned[0])
         found = room_in(words, [room.name for room in scene.rooms])
         if found is None or len(self.plan(scene).rooms) < 2:
             return thing
@@ -84,7 +119,7 @@ class Locator:
         return replace(thing, description=rest, noun=thing.noun.removeprefix(f"{room} "), room=room)
 
     def _in_any_room(self, scene: Scene, thing: Mention, command: float, here: Scene) -> Answer:
-        answer = self._confirmed(scene, self.grounder.find(here, thing, command))
+        answer = self._confirmed(scene, find_by_labels(self.grounder, here, thing, command))
         if here is not scene and answer.status in (Status.NOT_FOUND, Status.NO_SCENE):
             ours = {item.id for item in here.objects}
             others = [item for item in scene.objects if item.id not in ours]
@@ -99,9 +134,20 @@ class Locator:
             return Answer(Status.AMBIGUOUS, replies.ambiguous(candidates), candidates)
         return Answer(Status.GROUNDED, f"OK, {name}.", candidates)
 
+    def _outside_named_room(
+        self, scene: Scene, thing: Mention, command: float, here: Scene
+    ) -> Answer:
+        rooms = self.rooms_named(scene, thing.room).sure
+        if not rooms:
+            return Answer(Status.NOT_FOUND, unknown_room(thing.room))
+        others = [o for o in here.objects if all(o.id not in room.object_ids for room in rooms)]
+        if not others:
+            return Answer(Status.NOT_FOUND, replies.not_found((), ()))
+        answer = find_by_labels(self.grounder, replace(here, objects=others), thing, command)
+        return self._confirmed(scene, answer)
+
     def _in_named_room(self, scene: Scene, thing: Mention, command: float, here: Scene) -> Answer:
-        plan = self.plan(scene)
-        search = rooms_named(thing.room, plan.rooms)
+        plan, search = self.plan(scene), self.rooms_named(scene, thing.room)
         ours = [match for match in search.matches if plan.storeys_up(match.room) == 0]
         for matches in (ours, [match for match in search.matches if match not in ours]):
             answer = self._in_rooms(scene, thing, command, matches[:MOST_ROOMS])
@@ -128,7 +174,7 @@ class Locator:
         # What fits elsewhere is offered, since a room's edge may have been drawn wrongly.
         anywhere = self._in_any_room(scene, replace(thing, room=""), command, here)
         is_elsewhere = anywhere.status in (Status.GROUNDED, Status.AMBIGUOUS)
-        if any(match.probability >= SURE for match in search.matches) and not search.is_guess:
+        if search.sure:
             what = "such thing" if thing.is_whole_text else without_article(thing.description)
             message = f"I have not seen any {what} in {with_article(thing.room)}."
         elif is_elsewhere:
@@ -144,7 +190,8 @@ class Locator:
         self, scene: Scene, thing: Mention, command: float, matches: Sequence[Match]
     ) -> Answer | None:
         """Rooms compete by how surely each holds the thing. None if none is likely to."""
-        answers = [self.grounder.find(part_of(scene, m.room), thing, command) for m in matches]
+        parts = [part_of(scene, match.room) for match in matches]
+        answers = [find_by_labels(self.grounder, part, thing, command) for part in parts]
         found = [sum(c.probability for c in answer.candidates) for answer in answers]
         if max(found, default=0.0) < FOUND:
             return None

@@ -17,7 +17,15 @@ _OTHER_NAMES = {
     "hallway": ("hall", "corridor", "entrance hall", "entryway", "foyer", "passage"),
     "kitchen": ("kitchenette", "kitchen area"),
     "laundry room": ("laundry", "utility room"),
-    "living room": ("living", "living area", "lounge", "sitting room", "family room", "den"),
+    "living room": (
+        "living",
+        "living area",
+        "lounge",
+        "sitting room",
+        "family room",
+        "den",
+        "front room",
+    ),
     "meeting room": ("conference room", "boardroom"),
     "office": ("study", "home office", "workroom"),
 }
@@ -25,6 +33,9 @@ _KINDS = {
     name.replace(" ", ""): kind for kind, others in _OTHER_NAMES.items() for name in (kind, *others)
 }
 _PLAINLY_ROOMS = ("lounge", "study", "restroom", "conference room", "corridor", "sitting room")
+# Rooms whose kind the model does not know. Their names are no slips for the names of things.
+_UNKNOWN_KINDS = ("garage", "garden", "attic", "basement", "cellar", "nursery", "balcony", "lobby")
+_OTHER = re.compile(r"(other|next|another) (.+)")
 POSSIBLE, SURE = 0.2, 0.45  # probabilities of its kind, for a room to be offered, or taken unasked
 SLIP = 80  # rapidfuzz's ratio from which a name may be another, mistyped
 
@@ -40,16 +51,34 @@ class RoomSearch:
     matches: tuple[Match, ...]  # best first
     is_guess: bool = False  # a word of the name could not be honoured, as in "the guest bedroom"
 
+    @property
+    def sure(self) -> list[Room]:
+        """Those that go by the name beyond doubt."""
+        return [m.room for m in self.matches if m.probability >= SURE and not self.is_guess]
+
 
 def kind_of(name: str) -> str | None:
     return _KINDS.get(name_key(name).removeprefix("my ").removeprefix("our ").replace(" ", ""))
 
 
-def rooms_named(name: str, rooms: Sequence[Room]) -> RoomSearch:
+def is_a_room(name: str) -> bool:
+    """Whether the word is one for a room, whatever rooms the building has."""
+    return bool(kind_of(name)) or name in _UNKNOWN_KINDS or name.partition(" ")[2] == "room"
+
+
+def rooms_named(name: str, rooms: Sequence[Room], own: Room | None = None) -> RoomSearch:
+    """`own` is the robot's room, which is not "the other" one."""
     key = name_key(name)
     taught = {name_key(room.name): room for room in rooms if room.named_by_user}
     if same := [room for room in rooms if room.named_by_user and name_key(room.name) == key]:
         return RoomSearch(tuple(Match(room, 1.0) for room in same))
+    if own and (other := _OTHER.fullmatch(key)):
+        others = [room for room in rooms if room is not own]
+        if other[2] == "room":
+            return RoomSearch(tuple(Match(room, 1.0) for room in others))
+        search = rooms_named(other[2], others)
+        is_one_of_them = any(m.probability >= SURE for m in rooms_named(other[2], [own]).matches)
+        return RoomSearch(search.matches, search.is_guess or not is_one_of_them)
     if kind := kind_of(key):
         return RoomSearch(_of_kind(kind, rooms))
     if slip := process.extractOne(key, list(taught), scorer=fuzz.ratio, score_cutoff=SLIP):
@@ -63,10 +92,12 @@ def rooms_named(name: str, rooms: Sequence[Room]) -> RoomSearch:
 
 def room_in(description: str, taught: Sequence[str]) -> re.Match[str] | None:
     """A room's name in a description, as in "the kitchen sink" or "the sink in the kitchen"."""
-    names = sorted({*_OTHER_NAMES, *_PLAINLY_ROOMS, *taught}, key=len, reverse=True)
+    names = sorted(
+        {*_OTHER_NAMES, *_PLAINLY_ROOMS, *_UNKNOWN_KINDS, *taught}, key=len, reverse=True
+    )
     listed = "|".join(map(re.escape, names))
     after = rf" (?:in|inside) (?:the |my |our )?(?P<after>{listed})\b"
-    before = rf"(?<=^the )(?P<before>{listed})(?:'s)? (?=\w)"
+    before = rf"(?:^|(?<=^the )|(?<=^my ))(?P<before>{listed})(?:'s)? (?=\w)"
     return re.search(f"{after}|{before}", description, re.IGNORECASE)
 
 

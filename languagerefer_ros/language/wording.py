@@ -1,4 +1,4 @@
-"""Small pieces of the robot's sentences about rooms, names and amounts."""
+"""Small pieces of the robot's sentences about things, rooms and amounts."""
 
 from __future__ import annotations
 
@@ -6,19 +6,46 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from languagerefer_ros.language.names import plural
+from inflection import singularize
+
+from languagerefer_ros.language.names import SYNONYMS, plural, related
 from languagerefer_ros.rooms.floor_plan import UNNAMED
-from languagerefer_ros.scene.objects import SceneObject
+from languagerefer_ros.scene.objects import STRUCTURE_LABELS, UNKNOWN_LABEL, SceneObject
 from languagerefer_ros.scene.places import Room
 
 MOST_LISTED = 5
-_NEEDS_NO_ARTICLE = re.compile(r"(the|your|home)\b|\S+['\u2019]s\b|.* \d+$", re.IGNORECASE)
+SURE_LANDMARK = 0.7  # the probability of its label, for a thing to be a landmark
+SURER_THAN_A_PERSON = 0.99  # and for the robot to keep to it against a person's word
+NOTICEABLE = (0.2, 0.3)  # metres: the least of a landmark's two longest sides
+_NEEDS_NO_ARTICLE = re.compile(r"(the|your|that|home)\b|\S+['\u2019]s\b|.* \d+$", re.IGNORECASE)
 
 
 def with_article(name: str) -> str:
     """As the robot says a name: "the study", "grandma's chair", "your room", "bay 4"."""
     name = re.sub(r"^(my|our)\b", "your", re.sub(r"^an? ", "", name))
     return name if _NEEDS_NO_ARTICLE.match(name) else f"the {name}"
+
+
+def indefinite(name: str) -> str:
+    return f"an {name}" if name.startswith(tuple("aeiou")) else f"a {name}"
+
+
+def spoken_name(item: SceneObject, said_noun: str = "") -> str:
+    """What to call it to a person who has used this noun."""
+    said_noun = said_noun if said_noun in SYNONYMS else singularize(said_noun)
+    if item.name == UNKNOWN_LABEL:
+        return said_noun or "thing"
+    is_sure = item.names[item.name] >= SURER_THAN_A_PERSON
+    return item.name if is_sure or not said_noun or related(said_noun, item.name) else said_noun
+
+
+def is_landmark(item: SceneObject) -> bool:
+    """Whether its label is sure, and a person would notice it."""
+    if item.name in (*STRUCTURE_LABELS, UNKNOWN_LABEL):
+        return False
+    _, width, length = sorted(item.size)
+    is_noticeable = width >= NOTICEABLE[0] and length >= NOTICEABLE[1]
+    return is_noticeable and item.names[item.name] >= SURE_LANDMARK
 
 
 def in_room(room: Room | None) -> str:
