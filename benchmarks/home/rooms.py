@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from scipy import ndimage
 
-from benchmarks.home.commands import NEAR, gap
+from benchmarks.home.commands import NEAR, RADIUS, gap
 from benchmarks.home.homes import Home, Region, assembled, house
 from languagerefer_ros import Grounder, Guide, Pose2D, SceneObject
 from languagerefer_ros.cli.arguments import DATA
@@ -44,6 +45,8 @@ def objects_by_room(args: Namespace) -> None:
     print(f"{'':24}{'commands':>9}" + "".join(f"{ending:>10}" for ending in ENDINGS))
     for name, found in sets.items():
         homes = list(found)
+        shut_in = [flag for home in homes for flag in _are_shut_in(home)]
+        print(f"{name}: no free path leads to within {NEAR} m of {np.mean(shut_in):.1%}")
         for has_map in (True, False):
             endings: Counter[str] = Counter()
             for home in homes:
@@ -54,11 +57,9 @@ def objects_by_room(args: Namespace) -> None:
 
 
 def _endings(home: Home, grounder: Grounder, has_map: bool, verbose: bool) -> Iterator[str]:
-    """The robot stands in another room that has a thing of that name, where it fits in one."""
     scene = home.scene if has_map else replace(home.scene, map=None)
     for number, (item, region, others) in enumerate(_told_by_room(home)):
-        starts = [home.starts[other] for other in others if other in home.starts]
-        robot = (starts or list(home.starts.values()))[0]
+        robot = _start(home, others)
         text = WORDINGS[number % len(WORDINGS)].format(thing=item.name, room=region.kind)
         result = Guide(replace(scene, robot=robot), grounder).tell(text)
         target = result.answer.target
@@ -70,6 +71,25 @@ def _endings(home: Home, grounder: Grounder, has_map: bool, verbose: bool) -> It
             said = f"{result.answer.message} {result.no_goal}{result.remark}"
             print(f"  {home.name}: {ending}: {text}: {said}")
         yield ending
+
+
+def _are_shut_in(home: Home) -> Iterator[bool]:
+    """For each object that is asked for, by the map and geometry of this file's own."""
+    grid = home.scene.map
+    assert grid is not None
+    parts, _ = ndimage.label(
+        ndimage.distance_transform_edt(grid.cells == 0) * grid.resolution > RADIUS
+    )
+    for item, region, others in _told_by_room(home):
+        robot = _start(home, others)
+        free = grid.places(np.argwhere(parts == grid.at(parts, np.array([robot.x, robot.y]))))
+        yield not (gap(item, free[gap(region.box, free) == 0]) < NEAR).any()
+
+
+def _start(home: Home, regions: list[Region]) -> Pose2D:
+    """In another room that has a thing of that name, where the robot fits in one."""
+    starts = [home.starts[region] for region in regions if region in home.starts]
+    return (starts or list(home.starts.values()))[0]
 
 
 def _arrival(item: SceneObject, goal: Pose2D) -> str:

@@ -234,8 +234,11 @@ class Routing:
             if len(pair) != 2:
                 raise UnclearError(f"I know {len(pair)} of those. Please name the two things.")
             first, second = pair
-        walls = self.locator.plan(self.scene).division.walls
-        if first.id == second.id or walls.separate(first, second):
+        plan = self.locator.plan(self.scene)
+        share_a_room = any({first.id, second.id} <= room.object_ids for room in plan.rooms)
+        if first.id == second.id or (
+            not share_a_room and plan.division.walls.separate(first, second)
+        ):
             raise UnclearError(f"I find no place between the {first.name} and the {second.name}.")
         return spatial.between(first, second)
 

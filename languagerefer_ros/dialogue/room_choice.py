@@ -31,6 +31,7 @@ from languagerefer_ros.scene.places import Room
 
 MOST_OFFERED = 3
 HOW_TO_NAME = 'Take me there, and say "this is {}".'
+RIVAL_SHARE = 0.6  # of the likeliest room's probability
 CLEARLY_LARGER = 1.15  # times the other's area
 _BY_SIZE = re.compile(r"(the )?((?P<large>big|larg)|small|little)\w*( one)?")
 
@@ -109,7 +110,8 @@ def room_meant(said: InRoom, locator: Locator, scene: Scene) -> Room | RoomQuest
     if not ours:
         raise UnclearError(f"{unknown_room(name)} {HOW_TO_NAME.format(with_article(name))}")
     # Beside a room that surely is one, a room that only might be is no rival.
-    rooms = [match.room for match in ours if match.probability >= SURE or not is_here]
+    least = max(SURE, RIVAL_SHARE * ours[0].probability) if is_here else 0.0
+    rooms = [match.room for match in ours if match.probability >= least]
     if len(rooms) == 1 and is_here and not search.is_guess:
         return rooms[0]
     rooms = sorted(rooms, key=lambda room: _distance(room, scene))[:MOST_OFFERED]

@@ -55,6 +55,7 @@ _BETWEEN_TWO = re.compile(r"\b(((left|right) )?(in front of|behind)|(left|right)
 _WHERE_YOU = {"charge": "charger", "recharge": "charger", "live": "home"}  # "this is where you ..."
 _WORDS_OF_NEARNESS = (r"next|near|beside|\bby\b|close|around", "under|below", "above|over")
 _IS_CALLED = re.compile(r" is (called|named) ")
+_WHICH_WAY = re.compile(r"(which|what) (way|direction) (is|does) .+ (facing|face|pointing)")
 _SPATIAL = (QueryKind.LINK, QueryKind.TRIPLE)
 
 
@@ -141,6 +142,8 @@ def _query(kind: QueryKind, words: Sequence[Word]) -> Query:
         return Query(kind)
     if kind in (QueryKind.EXISTENCE, QueryKind.TRIPLE) and (ordered := _in_order(words)):
         kind, words = QueryKind.TRIPLE, ordered
+    if kind is QueryKind.WHICH and _WHICH_WAY.fullmatch(said(words)):
+        kind, words = QueryKind.ORIENTATION, _as_anchor(words[3:-1])
     if kind is QueryKind.COUNTING:
         words = _with_party_as_anchor(words)
     tags = {word.tag for word in words}
@@ -189,11 +192,18 @@ def _in_order(words: Sequence[Word]) -> list[Word] | None:
         return None
     start, end = (len(text[:place].split()) for place in found[0].span())
     thing = [replace(word, is_anchor=False) for word in words[:start]]
-    anchor = [replace(word, is_anchor=True) for word in words[end:]]
-    if all(word.tag is not Tag.NOUN for word in anchor):
-        anchor = [replace(w, tag=Tag.NOUN) if w.tag is Tag.LANDMARK else w for w in anchor]
+    anchor = _as_anchor(words[end:])
     direction = [Word(word.text, Tag.DIRECTION) for word in words[start:end]]
     return [*thing, *direction, *anchor] if mention(thing) and mention(anchor) else None
+
+
+def _as_anchor(words: Sequence[Word]) -> list[Word]:
+    """If they have no noun, their first landmark is it."""
+    anchor = [replace(word, is_anchor=True) for word in words]
+    if all(word.tag is not Tag.NOUN for word in anchor):
+        noun = next((name.split() for name in runs(words, Tag.LANDMARK)), [])
+        return [replace(word, tag=Tag.NOUN) if word.text in noun else word for word in anchor]
+    return anchor
 
 
 def _with_party_as_anchor(words: Sequence[Word]) -> Sequence[Word]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from languagerefer_ros.navigation.space import FLOOR_COVERINGS
 from languagerefer_ros.parameters import NavigatorParameters
 from languagerefer_ros.scene.destinations import NearObject, NearPoint
 from languagerefer_ros.scene.geometry import Array, angles_between
@@ -18,6 +19,7 @@ EXTRA_REACH = 0.9  # metres beyond `goal_distance` that still count as being at 
 FAR_REACH = 2.5  # metres from an object that will do, where no way leads nearer
 MIN_GAP = 0.05  # metres between the robot and the target
 SIDE_WIDTH = math.radians(35)  # either way of a side's bearing
+WIDEST_SIDE = math.radians(44)  # where nothing within that is free; beyond lies the next side
 DISTANCE_ERROR = 0.15  # metres by which a distance that was asked for may be missed
 ON_THE_POINT = 0.06  # metres; a cell this near stands for the point itself
 POINT_SIZE = (0.01, 0.01, 0.01)
@@ -42,20 +44,29 @@ def approach_to(
     destination: NearObject | NearPoint, start: Array, parameters: NavigatorParameters
 ) -> Approach:
     if isinstance(destination, NearObject):
-        return _to_object(destination, parameters)
+        return _to_object(destination, parameters, SIDE_WIDTH)
     return _to_point(destination, start)
 
 
-def from_farther_off(approach: Approach, destination: NearObject | NearPoint) -> Approach | None:
+def second_best(
+    destination: NearObject | NearPoint, start: Array, parameters: NavigatorParameters
+) -> Approach | None:
     """For a picture over a bed, or a crowded room. None where the order leaves no such choice."""
     if isinstance(destination, NearPoint):
-        return replace(approach, reach=approach.reach + FAR_REACH) if destination.outline else None
-    is_exact = destination.bearing is not None or destination.distance is not None
+        wider = replace(destination, reach=destination.reach + FAR_REACH)
+        return _to_point(wider, start) if destination.outline else None
+    approach = _to_object(destination, parameters, WIDEST_SIDE)
+    if destination.bearing is not None:
+        return approach
+    is_exact = destination.distance is not None
     return None if is_exact or approach.reach >= FAR_REACH else replace(approach, reach=FAR_REACH)
 
 
-def _to_object(destination: NearObject, parameters: NavigatorParameters) -> Approach:
-    target, min_gap = destination.target, parameters.robot_radius + MIN_GAP
+def _to_object(
+    destination: NearObject, parameters: NavigatorParameters, side_width: float
+) -> Approach:
+    target = destination.target
+    min_gap = 0.0 if target.name in FLOOR_COVERINGS else parameters.robot_radius + MIN_GAP
     distance = parameters.goal_distance
     if destination.distance is not None:
         distance = max(destination.distance, min_gap)
@@ -69,7 +80,7 @@ def _to_object(destination: NearObject, parameters: NavigatorParameters) -> Appr
             off_side = angles_between(from_centre, np.array([math.cos(side), math.sin(side)]))
             total += OFF_FRONT_COST * off_side
             if destination.bearing is not None:
-                total[off_side > SIDE_WIDTH] = np.inf
+                total[off_side > side_width] = np.inf
         if destination.distance is not None:
             total[missed > DISTANCE_ERROR] = np.inf
         return total

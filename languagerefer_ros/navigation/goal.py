@@ -10,7 +10,7 @@ import numpy as np
 
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.limits import MAX_MAP_CELLS
-from languagerefer_ros.navigation.approach import Approach, approach_to, from_farther_off
+from languagerefer_ros.navigation.approach import Approach, approach_to, second_best
 from languagerefer_ros.navigation.candidates import Candidates, Surroundings, is_left_to_map
 from languagerefer_ros.navigation.space import (
     RESOLUTION,
@@ -57,7 +57,7 @@ def choose_goal(
     """A pose for `scene.robot`, by `scene.map`, or by the objects' footprints if there is none.
 
     Best is a known place with a known way to it, then one with an unknown way, and last an unknown
-    place that is likely to be indoors.
+    place that is likely to be indoors. Failing those, a known place farther off will do.
     """
     parameters = parameters or NavigatorParameters()
     if scene.robot is None:
@@ -69,13 +69,14 @@ def choose_goal(
     try:
         return _goal_for(approach, destination, scene, start, parameters)
     except UnreachableError:
-        farther = from_farther_off(approach, destination)
-        if farther is None:
+        wider = second_best(destination, start, parameters)
+        goal = wider and _goal_for(wider, destination, scene, start, parameters)
+        if goal is None or goal.crosses_unknown:
             raise
-    goal = _goal_for(farther, destination, scene, start, parameters)
     place = np.array([goal.pose.x, goal.pose.y])
     if isinstance(destination, NearObject):
-        return replace(goal, shortfall=float(destination.target.distances(place)))
+        gap = float(destination.target.distances(place))
+        return replace(goal, shortfall=gap if gap > approach.reach else None)
     if outside_by(destination.outline, place[None])[0] > ROOM_MARGIN:
         raise UnreachableError("no free path leads into it")
     return goal

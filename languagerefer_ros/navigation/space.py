@@ -20,7 +20,8 @@ DOORWAY_DEPTH = 0.6  # metres by which a wall may be thicker than its door
 BACK_OUT = 0.3  # metres beyond its radius that a robot parked too close may go to get clear
 _BACK_OUT_SAMPLES = 48
 _HALF_A_CELL = 0.51  # a little over, so that the thinnest box leaves a trace
-_OPEN = frozenset({"doorframe", "door frame", "doorway", "floor mat", "mat", "rug", "carpet"})
+FLOOR_COVERINGS = frozenset({"floor mat", "mat", "rug", "carpet"})
+_OPEN = FLOOR_COVERINGS | {"doorframe", "door frame", "doorway"}
 
 
 def obstacles(objects: Sequence[SceneObject], floor_z: float, height: float) -> list[SceneObject]:

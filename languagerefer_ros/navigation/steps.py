@@ -10,6 +10,7 @@ from scipy.spatial import KDTree
 from languagerefer_ros.navigation.candidates import is_left_to_map
 from languagerefer_ros.navigation.goal import JITTER, Goal, UnreachableError, solids_around
 from languagerefer_ros.parameters import NavigatorParameters
+from languagerefer_ros.rooms.walls import DOORS
 from languagerefer_ros.scene.destinations import Step
 from languagerefer_ros.scene.geometry import Array, turned, wrap
 from languagerefer_ros.scene.objects import Pose2D, Scene
@@ -32,7 +33,10 @@ def step_goal(scene: Scene, robot: Pose2D, step: Step, parameters: NavigatorPara
         parameters.robot_radius,
     )
     for item in solids_around(scene, None, parameters):
-        if not is_left_to_map(item, scene) and _comes_too_near(item.distances(line), radius):
+        is_mapped = is_left_to_map(item, scene) or (
+            scene.map and item.name in DOORS
+        )  # open or shut
+        if not is_mapped and _comes_too_near(item.distances(line), radius):
             raise UnreachableError(f"the {item.name} is in the way")
     if scene.map is None:
         return Goal(pose, crosses_unknown=False)

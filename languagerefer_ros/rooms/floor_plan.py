@@ -15,7 +15,7 @@ from languagerefer_ros.rooms.dining import dining_area
 from languagerefer_ros.rooms.division import find_rooms
 from languagerefer_ros.rooms.kinds import load_model
 from languagerefer_ros.rooms.walls import is_furniture
-from languagerefer_ros.rooms.zones import MIN_OBJECTS, zones
+from languagerefer_ros.rooms.zones import MIN_OBJECTS, without_strays, zones
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
 from languagerefer_ros.scene.places import Room
@@ -87,7 +87,11 @@ class FloorPlan:
                 parts = zones(
                     [self._objects[row] for row in rows], self._counts[rows], walls, self._model
                 )
-                found += [rows[zone] for zone in parts]
+                found += [
+                    rows[zone][part]
+                    for zone in parts
+                    for part in without_strays(self._places[rows[zone]], walls)
+                ]
         return found
 
     def _joined(self, parts: list[Array]) -> list[Array]:

@@ -18,6 +18,7 @@ ADJOINING = 2.5  # metres between two objects of one zone
 MIN_OBJECTS = 3
 SURE = 0.6  # the probability of its kind that a zone needs
 IN_SIGHT = 0.35  # the share of a zone's objects that an object must see to be with them
+MOSTLY_HIDDEN = 0.5  # the share of lines of sight that walls cut
 ONE_PURPOSE = 6.5  # metres across a room in which a desk or a couch makes no zone of its own
 _FITTED = frozenset({"kitchen", "bathroom", "laundry room"})  # zones in a room of any size
 
@@ -52,6 +53,19 @@ def zones(
     ]
     nearest = np.argmin(costs, axis=0)
     return [np.flatnonzero(nearest == number) for number in np.unique(nearest)]
+
+
+def without_strays(places: Array, walls: Walls) -> list[Array]:
+    """A zone's rows, and apart from them each distant group that it sees only through a door."""
+    groups = sorted(_groups(cdist(places, places) < ADJOINING, 1), key=len, reverse=True)
+    main, strays = groups[0], []
+    for rows in groups[1:]:
+        starts, ends = np.repeat(rows, len(groups[0])), np.tile(groups[0], len(rows))
+        if walls.between(places[starts], places[ends]).mean() >= MOSTLY_HIDDEN:
+            strays.append(rows)
+        else:
+            main = np.concatenate([main, rows])
+    return [main, *strays]
 
 
 def _cores(distances: Array, sees: Array, counts: Array, model: KindModel) -> list[Array]:

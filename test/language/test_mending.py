@@ -10,7 +10,7 @@ TO_THE_SOFA = "go to ^the/DESCRIPTION sofa/NOUN"
 
 
 def read(tagged):
-    pieces = (piece.lstrip("^").partition("/") + (piece[0] == "^",) for piece in tagged.split())
+    pieces = ((*piece.lstrip("^").partition("/"), piece[0] == "^") for piece in tagged.split())
     return order([Word(text, Tag[tag or "NONE"], opens) for text, _, tag, opens in pieces], 1.0)
 
 

@@ -67,8 +67,9 @@ def test_no_goal_is_in_the_unknown_behind_furniture_that_hides_the_wall(yaw):
     """The room's door is open, so the unknown outside can be reached."""
     lamp, bed = thing("lamp", 1.8, 0), thing("bed", 0.6, 0, size=(2.0, 4.0, 0.6))
     room = (-4.1, -2.1, -0.3, 2.1, 100), (-4, -2, -0.4, 2, 0), (-4.2, -0.5, -3.9, 0.5, 0)
-    with pytest.raises(UnreachableError):
-        choose_goal(Scene([lamp, bed], ROBOT, map=grid(UNKNOWN, *room, yaw=yaw)), lamp)
+    goal = choose_goal(Scene([lamp, bed], ROBOT, map=grid(UNKNOWN, *room, yaw=yaw)), lamp)
+    assert goal.pose.x < -0.4 and abs(goal.pose.y) < 2  # on this side of the bed
+    assert goal.shortfall > 2 and not goal.crosses_unknown
 
 
 def test_walls_among_the_objects_close_the_unknown():

@@ -42,7 +42,10 @@ def test_a_stray_object_is_no_room_and_stretches_none():
     scene = house()
     stray = thing("object", 5.0, -3.0, "stray", size=(0.3, 0.3, 0.3))
     with_stray = FloorPlan(replace(scene, objects=[*scene.objects, stray]))
-    assert [r.outline for r in with_stray.rooms] == [r.outline for r in FloorPlan(scene).rooms]
+    outlines = [
+        {frozenset(r.outline) for r in plan.rooms} for plan in (with_stray, FloorPlan(scene))
+    ]
+    assert outlines[0] == outlines[1]
 
 
 def test_a_table_in_the_kitchen_is_in_a_dining_room_too():
