@@ -76,6 +76,7 @@ class Nav2(Server):
 
     def __init__(self, node, *, reads_goal_pose=False):
         self.controller, self.gives_feedback = Server(node, "follow_path"), True
+        self.cancels_controller = True  # Nav2 fails to, when a cancel comes as it sends a new path
         super().__init__(node, "navigate_to_pose")
         self._paths = ActionClient(node, NavigateToPose, "follow_path")
         self._others = ActionClient(node, NavigateToPose, "navigate_to_pose")
@@ -83,6 +84,9 @@ class Nav2(Server):
         node.pause(1.0)
 
     def started(self):
+        self.send_path()
+
+    def send_path(self):
         self._paths.send_goal_async(NavigateToPose.Goal())
 
     def tick(self):
@@ -95,7 +99,8 @@ class Nav2(Server):
             self.goals[-1].publish_feedback(NavigateToPose.Feedback(distance_remaining=4.5))
 
     def finish(self, how, **result):
-        if how != "abort" and self.controller.is_active:
+        ends_controller = how == "succeed" or (how == "canceled" and self.cancels_controller)
+        if ends_controller and self.controller.is_active:
             self.controller.finish("abort")
         super().finish(how, **result)
 

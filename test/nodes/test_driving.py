@@ -148,6 +148,36 @@ def test_success_is_no_arrival_unless_tf_agrees(system, nav2):
     assert "m short" in system.await_navigation("failed").message
 
 
+def test_a_move_within_nav2s_tolerance_is_not_called_done(system, nav2):
+    system.say("go forward 20 cm")
+    nav2.await_goals(1)
+    nav2.finish("succeed")
+    assert "xy_goal_tolerance" in system.await_navigation("failed").message
+    system.say("go forward 20 cm")
+    nav2.await_goals(2)
+    nav2.arrive()
+    system.await_navigation("arrived")
+
+
+def test_cancelling_our_own_drive_ends_a_controller_that_nav2_leaves_running(system, nav2):
+    nav2.cancels_controller = False
+    handle = system.go_to(BED)
+    nav2.await_goals(1)
+    handle.cancel_goal_async()
+    assert system.ending(handle) == (GoalStatus.STATUS_CANCELED, "cancelled")
+    system.wait_for(lambda: not nav2.controller.is_active, "the controller to be cancelled")
+
+
+def test_a_path_that_reaches_the_controller_after_nav2_has_aborted_is_cancelled(system, nav2):
+    system.say(BED)
+    nav2.await_goals(1)
+    nav2.finish("abort")
+    system.wait_for(lambda: not nav2.controller.is_active, "the controller to be cancelled")
+    nav2.send_path()
+    paths = nav2.controller.goals
+    system.wait_for(lambda: len(paths) == 2 and not nav2.controller.is_active, "a second cancel")
+
+
 def test_another_clients_goal_cancels_ours_and_is_left_alone(system, nav2):
     handle = system.go_to(BED)
     nav2.await_goals(1)
@@ -163,7 +193,7 @@ def test_a_nav2_that_will_not_cancel_is_reported(system, nav2):
     system.say(BED)
     nav2.await_goals(1)
     system.say("stop")
-    assert "could not stop" in system.await_navigation("failed").message
+    assert "has not ended its goal" in system.await_navigation("failed").message
 
 
 @pytest.mark.parametrize("fault", ["ends", "restarts", "hangs"])

@@ -10,6 +10,7 @@ from action_msgs.srv import CancelGoal
 from rclpy.node import Node
 
 NAVIGATOR, CONTROLLER = "navigate_to_pose", "follow_path"
+ROUTE_NAVIGATOR = "navigate_through_poses"
 # Every Nav2 action that moves the base. Those that call others come first, so that they do not
 # answer a cancelled step with their next one.
 MOVING_ACTIONS = (
@@ -17,7 +18,7 @@ MOVING_ACTIONS = (
     "follow_gps_waypoints",
     "dock_robot",
     "undock_robot",
-    "navigate_through_poses",
+    ROUTE_NAVIGATOR,
     NAVIGATOR,
     CONTROLLER,
     "follow_object",
@@ -43,16 +44,20 @@ class Canceller:
     def is_served(self, action: str) -> bool:
         return bool(self._clients[action].service_is_ready())
 
-    def cancel(self, action: str, goal_id: bytes | None = None) -> None:
-        """Without an id: all of the action's goals, whoever sent them."""
+    def cancel(self, action: str, goal_id: bytes | None = None) -> Any:
+        """Without an id: all of the action's goals, whoever sent them.
+
+        Returns the answer's future, or None if nothing serves the action.
+        """
         if not self.is_served(action):
-            return
+            return None
         request = CancelGoal.Request()
         if goal_id is not None:
             request.goal_info.goal_id.uuid = list(goal_id)
         future = self._clients[action].call_async(request)
         future.add_done_callback(lambda _: self._on_answer())
         self._requests.append((self._clients[action], future, time.monotonic() + ANSWER_WAIT))
+        return future
 
     def cancel_everything(self) -> None:
         for action in MOVING_ACTIONS:

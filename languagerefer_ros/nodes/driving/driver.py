@@ -14,7 +14,8 @@ from languagerefer_ros.messages.interfaces import goal_message
 from languagerefer_ros.messages.transforms import TransformError
 from languagerefer_ros.navigation.drive import Drive, DriveStatus, Halt, Report
 from languagerefer_ros.navigation.stopping import is_moving
-from languagerefer_ros.nodes.driving.cancelling import CONTROLLER, NAVIGATOR, Canceller
+from languagerefer_ros.nodes.driving.cancelling import NAVIGATOR, Canceller
+from languagerefer_ros.nodes.driving.controller import ControllerStop
 from languagerefer_ros.nodes.driving.nav2_goals import Nav2Goal, Nav2Goals
 from languagerefer_ros.nodes.stage_node import StageNode
 from languagerefer_ros.parameters import NavigatorParameters
@@ -29,6 +30,10 @@ SETTLING = 0.5  # seconds for TF, Nav2's result and its list of goals to catch u
 STALL = 30.0  # seconds without movement, after which nothing is following a goal on the topic
 NO_NAV2 = "goal_output is action, but nothing serves navigate_to_pose. Is Nav2 running?"
 NO_READER = "Nothing serves navigate_to_pose or reads goal_pose. Is Nav2 running, and active?"
+TOO_SMALL = (
+    "Nav2 has not moved me, since that is within its goal tolerance."
+    " Ask for more, or lower xy_goal_tolerance and yaw_goal_tolerance."
+)
 
 Act = Callable[[list[Output]], None]
 
@@ -39,10 +44,12 @@ class Driver:
         self._topic = node.create_publisher(PoseStamped, "goal_pose", 10)
         self._canceller = Canceller(node, self._send_when_clear)
         self._nav2 = Nav2Goals(node, self._canceller)
+        self._controller_stop = ControllerStop(self._canceller)
         self._unsent: Drive | None = None
         self._sent: Drive | None = None
         self._goal: Nav2Goal | None = None  # of that drive
         self._last_moved = 0.0
+        self._has_moved = False  # during that drive
         self._halted_everything = False
 
     @property
@@ -68,6 +75,7 @@ class Driver:
 
     def start(self, drive: Drive) -> None:
         self._unsent = drive
+        self._controller_stop.drop()
         self._send_when_clear()
 
     def _send_when_clear(self) -> None:
@@ -86,7 +94,7 @@ class Driver:
         else:
             self._goal = self._nav2.expect()
             self._topic.publish(pose)
-        self._sent, self._last_moved = drive, self._node.seconds()
+        self._sent, self._last_moved, self._has_moved = drive, self._node.seconds(), False
         message = f"{drive.remark} Going to {drive.name}.".strip()
         self._act([Report(drive.command, DriveStatus.SENT, message, drive.goal, drive.remark)])
 
@@ -95,6 +103,8 @@ class Driver:
         if halt.everything:
             self._canceller.cancel_everything()
         self._nav2.cancel_ours()
+        if halt.everything or self._controller_is_ours():
+            self._controller_stop.begin(after_failure=False)
         # To Nav2 a goal on the spot is a new drive. Any other base has no better way to stop.
         ours_is_on_topic = self._goal is not None and not self._goal.by_action
         is_for_topic = halt.under_way and (halt.everything or ours_is_on_topic)
@@ -103,21 +113,31 @@ class Driver:
             with contextlib.suppress(TransformError):  # an old pose would be a drive back to it
                 self._topic.publish(goal_message(self._motion.robot(), self._node.header()))
 
+    def _controller_is_ours(self) -> bool:
+        """Whether a path that it follows would be the way to our goal."""
+        goal = self._goal
+        was_taken = goal is not None and goal.id is not None and not goal.refused
+        return was_taken and not self._nav2.has_others
+
     def watch(self) -> None:
         """Call it often."""
         self._nav2.watch_server()
+        if self._nav2.has_others:
+            self._controller_stop.drop()
+        self._controller_stop.watch()
         self._send_when_clear()
         drive, goal = self._motion.drive, self._goal
         if drive is None or drive is not self._sent or goal is None or self._motion.is_stopping:
             return
+        with contextlib.suppress(TransformError):
+            if is_moving(self._motion.movement()):
+                self._last_moved, self._has_moved = self._node.seconds(), True
         if not goal.by_action and self._is_at(drive):
             self._arrive(drive)
         elif goal.id is None:
             self._watch_other_base()
         elif goal.refused:
-            self._act(
-                self._motion.give_up(DriveStatus.FAILED, "Nav2 refused the goal. Is it active?")
-            )
+            self._fail("Nav2 refused the goal. Is it active?")
         elif not goal.is_open:
             self._conclude(drive, goal)
         elif goal.lost:
@@ -141,20 +161,19 @@ class Driver:
 
     def _watch_other_base(self) -> None:
         """Nobody answers on a topic, so only TF tells that a goal is being followed."""
-        now = self._node.seconds()
-        with contextlib.suppress(TransformError):
-            if is_moving(self._motion.movement()):
-                self._last_moved = now
         if not self._topic.get_subscription_count():
-            self._act(self._motion.give_up(DriveStatus.FAILED, NO_READER))
-        elif now > self._last_moved + STALL:
-            message = f"The robot has not moved for {STALL:.0f} s. Does anything follow goal_pose?"
-            self._act(self._motion.give_up(DriveStatus.FAILED, message))
+            self._fail(NO_READER)
+        elif self._node.seconds() > self._last_moved + STALL:
+            self._fail(
+                f"The robot has not moved for {STALL:.0f} s. Does anything follow goal_pose?"
+            )
 
     def _conclude(self, drive: Drive, goal: Nav2Goal) -> None:
         name, distance = drive.name, self._motion.distance_left()
         succeeded = goal.status == GoalStatus.STATUS_SUCCEEDED
-        if succeeded and distance <= NAV2_ARRIVAL_METRES:
+        is_near = distance <= NAV2_ARRIVAL_METRES
+        is_step_left_out = drive.legs[0].is_step and not (self._has_moved or self._is_at(drive))
+        if succeeded and is_near and not is_step_left_out:
             self._arrive(drive)
         elif goal.preempted or goal.status == GoalStatus.STATUS_CANCELED:
             act = "replaced" if goal.preempted else "cancelled"
@@ -162,6 +181,8 @@ class Driver:
             self._act(self._motion.ended(drive, DriveStatus.CANCELLED, message, spoken=True))
         elif time.monotonic() < goal.ended + SETTLING:
             return
+        elif succeeded and is_near:
+            self._fail(TOO_SMALL)
         elif succeeded and math.isnan(distance):
             self._fail(f"Nav2 reports that I am at {name}, but TF has no fresh pose of me.")
         elif succeeded:
@@ -174,7 +195,6 @@ class Driver:
         self._act(self._motion.arrived(drive))
 
     def _fail(self, message: str) -> None:
-        """Nav2's controller can outlive its navigator, and would follow our path to its end."""
-        if not self._nav2.has_others:
-            self._canceller.cancel(CONTROLLER)
+        if self._controller_is_ours():
+            self._controller_stop.begin(after_failure=True)
         self._act(self._motion.give_up(DriveStatus.FAILED, message))

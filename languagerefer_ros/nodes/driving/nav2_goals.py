@@ -16,7 +16,7 @@ from rclpy.qos import qos_profile_action_status_default
 from unique_identifier_msgs.msg import UUID
 
 from languagerefer_ros.navigation.nav2_errors import cause_of
-from languagerefer_ros.nodes.driving.cancelling import NAVIGATOR, Canceller
+from languagerefer_ros.nodes.driving.cancelling import NAVIGATOR, ROUTE_NAVIGATOR, Canceller
 from languagerefer_ros.nodes.stage_node import StageNode
 
 FORWARDING = 2.0  # seconds within which Nav2 turns a message on goal_pose into an action goal
@@ -59,6 +59,11 @@ class Nav2Goals:
         node.create_subscription(
             GoalStatusArray, self._status_topic, self._listed, qos_profile_action_status_default
         )
+        routes = f"{node.resolve_topic_name(ROUTE_NAVIGATOR)}/_action/status"
+        node.create_subscription(
+            GoalStatusArray, routes, self._routes_listed, qos_profile_action_status_default
+        )
+        self._has_route = False  # a goal through several poses, which is never ours
         self._statuses: dict[bytes, int] = {}  # of all clients' goals, oldest first
         self._servers: set[bytes] = set()
         self._goals: list[Nav2Goal] = []  # ours, oldest first
@@ -75,7 +80,7 @@ class Nav2Goals:
     def has_others(self) -> bool:
         """Whether another client's goal is active."""
         others = self._statuses.keys() - {goal.id for goal in self._goals}
-        return any(self._statuses[goal_id] not in ENDED for goal_id in others)
+        return self._has_route or any(self._statuses[goal_id] not in ENDED for goal_id in others)
 
     def send(self, pose: Any) -> Nav2Goal:
         goal = self._add(Nav2Goal(by_action=True, id=uuid.uuid4().bytes))
@@ -109,10 +114,13 @@ class Nav2Goals:
         servers = {bytes(publisher.endpoint_gid) for publisher in publishers}
         has_gone, is_new = self._servers and not servers, servers - self._servers
         if has_gone or (is_new and self._servers):
-            self._statuses.clear()
+            self._statuses, self._has_route = {}, False
             for goal in self._goals:
                 goal.lost = goal.id is not None
         self._servers = servers
+
+    def _routes_listed(self, message: Any) -> None:
+        self._has_route = any(entry.status not in ENDED for entry in message.status_list)
 
     def _listed(self, message: Any) -> None:
         entries = sorted(
