@@ -17,10 +17,8 @@ from languagerefer_ros.scene.rigid import planar, pose_of
 
 FINEST, COARSEST = 0.001, 10.0  # metres a cell
 MAX_TILT = math.radians(20)
-ONLY_UPDATES = (
-    "Updates of the map have come, but not the map itself. Set the costmap's"
-    " always_send_full_costmap to true, or use map_server's map as `map`."
-)
+_ADVICE = "Set the costmap's always_send_full_costmap to true, or use map_server's map as `map`."
+ONLY_UPDATES = f"Updates of the map have come, but not the map itself. {_ADVICE}"
 
 
 class LatestMap:
@@ -59,7 +57,8 @@ class LatestMap:
                 raise InputError("it reaches past the map's edge")
             patch = _cells(message.data, message.height, message.width)
         except InputError as error:
-            self.problem = f"A map update was left out: {error}."
+            # Nav2 latches its first costmap, which a late reader gets even after the map has grown.
+            self._grid, self.problem = None, f"A map update does not fit: {error}. {_ADVICE}"
             return
         self._grid, self.problem = self._grid.patched(message.y, message.x, patch), ""
 

@@ -30,3 +30,13 @@ def test_a_map_that_is_not_upright_is_refused(frame):
     latest.set(message)
     with pytest.raises(InputError, match="not upright"):
         latest.get(transforms)
+
+
+def test_an_update_past_the_edge_shows_that_the_map_is_out_of_date():
+    latest, transforms, message = LatestMap("map"), TransformBuffer(), map_message(grid())
+    latest.set(message)
+    latest.update(OccupancyGridUpdate(x=message.info.width, width=1, height=1, data=[100]))
+    with pytest.raises(InputError, match="always_send_full_costmap"):
+        latest.get(transforms)
+    latest.set(message)
+    assert latest.get(transforms) is not None
