@@ -61,14 +61,15 @@ def is_anothers(name, value, context):
 
     Launch arguments are global, and nav2_bringup and yolo_ros have some of the same names.
     """
+    follows_yolo = "input_image_topic" in context.launch_configurations
     if name == "map":  # Nav2's is a file
         return value.endswith((".yaml", ".yml"))
-    if name == "model":  # yolo_ros's is a file too, and ours a folder
-        return bool(Path(value).suffix) and not Path(value).expanduser().is_dir()
+    if name == "model":  # yolo_ros's is a file, or the folder of an export
+        return follows_yolo and not Path(value, "paper.safetensors").expanduser().is_file()
     if name == "namespace":
-        return value.strip("/") == "yolo"
+        return follows_yolo and value.strip("/") == "yolo"
     if name == "device":  # yolo_ros's default; auto takes the same GPU, if there is one
-        return value == "cuda:0" and "input_image_topic" in context.launch_configurations
+        return follows_yolo and value == "cuda:0"
     return False
 
 
