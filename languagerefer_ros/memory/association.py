@@ -20,6 +20,7 @@ PADDING = 0.06  # metres around bounds, so that flat things have a volume
 # The parts of two boxes' likeness: the one lies in the other, the other in the one, and their IoU.
 PART_WEIGHT, WHOLE_WEIGHT, IOU_WEIGHT = 0.35, 0.25, 0.4
 LEAST_PART_VOLUME = 0.25  # of the larger box; less is more often a pillow than a sofa's corner
+LEAST_SURE_PART_VOLUME = 0.08  # the same for a sure mask; less is a shoe on the floor
 STRAY_SHARE = 0.03  # of a track's points, which a view may see through by noise alone
 BOXES_AFTER_SURFACES = 0.1  # so that a match of boxes yields to any match of surfaces
 
@@ -60,7 +61,7 @@ def associate(
             is_sure = sightings[i].score >= CONFIG.sure_score
             least = CONFIG.least_sure_likeness if is_sure else CONFIG.least_unsure_likeness
             least = CONFIG.least_likeness if old.box else least
-            alike = likeness(new, old, any_part=is_sure) * label_factor
+            alike = likeness(new, old, is_sure=is_sure) * label_factor
             scores[i, j] = BOXES_AFTER_SURFACES * (alike - least)
     rows, columns = linear_sum_assignment(scores.clip(min=0), maximize=True)
     matches = {int(i): int(j) for i, j in zip(rows, columns, strict=True) if scores[i, j] > 0}
@@ -110,7 +111,7 @@ def nearby(bodies: Sequence[Body], others: Sequence[Body], margin: float) -> lis
     ]
 
 
-def likeness(new: Body, old: Body, *, any_part: bool = False) -> float:
+def likeness(new: Body, old: Body, *, is_sure: bool = False) -> float:
     """Of their boxes, from 0 to 1. A part is like the whole, but less so than the whole is."""
     (new_low, new_high), (old_low, old_high) = new.bounds, old.bounds
     common = np.minimum(new_high, old_high) - np.maximum(new_low, old_low)
@@ -120,9 +121,8 @@ def likeness(new: Body, old: Body, *, any_part: bool = False) -> float:
         return 0.0
     iou = shared / (sum(volumes) - shared)
     lesser, greater = sorted([_share_in_box(new, old), _share_in_box(old, new)])
-    part = greater**2
-    if not any_part:
-        part *= min(1.0, min(volumes) / max(volumes) / LEAST_PART_VOLUME)
+    least_volume = LEAST_SURE_PART_VOLUME if is_sure else LEAST_PART_VOLUME
+    part = greater**2 * min(1.0, min(volumes) / max(volumes) / least_volume)
     return float(PART_WEIGHT * part + WHOLE_WEIGHT * lesser + IOU_WEIGHT * iou)
 
 

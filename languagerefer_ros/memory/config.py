@@ -31,7 +31,7 @@ class MemoryConfig:
 
     # Existence.
     sure_score: float = 0.8  # from which one detection is enough
-    least_support: float = 1.05  # detection rate x relative score x log(1 + detections)
+    least_support: float = 0.9  # detection rate x relative score x log(1 + detections)
     least_detections: int = 2
     least_detection_rate: float = 0.3
     retention: float = 0.8  # of those thresholds, down to which a published object stays

@@ -11,6 +11,7 @@ from languagerefer_ros.memory.config import CONFIG
 from languagerefer_ros.memory.track import Track
 
 NEIGHBOUR = 0.3  # metres between two objects that a mask might run together
+SURE_SEPARATION = 3  # views that one counts for: a sure segmenter seldom parts what is one
 MOST_SEPARATIONS = 12  # so that two tracks can still turn out to be one
 
 
@@ -24,7 +25,8 @@ def duplicates(
     bodies = [track.body for track in seen]
     for i, j in nearby(bodies, bodies, NEIGHBOUR):
         separations = seen[i].separations
-        separations[seen[j].id] = min(separations[seen[j].id] + 1, MOST_SEPARATIONS)
+        weight = SURE_SEPARATION if seen[i].existence.is_sure and seen[j].existence.is_sure else 1
+        separations[seen[j].id] = min(separations[seen[j].id] + weight, MOST_SEPARATIONS)
     present = set(seen)
     for i, j in np.argwhere(association.cover >= CONFIG.covered_share).tolist():
         whole, part = seen[i], tracks[j]

@@ -31,7 +31,7 @@ PERSON_LIFETIME = 10.0
 PERSON_SCORE = 0.3  # from which an object is taken to walk about
 MOST_CANDIDATES = 400  # tracks that are kept without being believed
 MOST_NEIGHBOURS = 64
-SAME_FIND = 0.5  # the likeness from which a found object is a remembered one
+SAME_FIND = 0.67  # the likeness from which a found object is a remembered one: half of its box
 LEVER = 3.0  # metres from the robot at which a turn of the map is measured
 
 
