@@ -8,7 +8,7 @@ INSTALLED := $(wildcard launch/*.py config/* examples/*.py)
 unexport PYTHONPATH AMENT_PREFIX_PATH CMAKE_PREFIX_PATH COLCON_PREFIX_PATH ROS_DISTRO \
 	RMW_IMPLEMENTATION LD_LIBRARY_PATH _ROS_WHEELS_BOOTSTRAP_COMPLETE
 
-.PHONY: setup demo test lint lock
+.PHONY: setup demo test lint lock gpu
 
 setup: .venv/.interfaces
 	$(BIN)/languagerefer download
@@ -27,6 +27,11 @@ lint: setup
 
 lock: setup
 	$(BIN)/python tools/lock.py > requirements.lock
+
+# Every figure that needs a GPU, into runs/gpu/figures.txt. Run it again to resume the training.
+gpu: setup
+	mkdir -p runs/gpu
+	bash -o pipefail -c 'PATH=$(BIN):$$PATH sh tools/gpu_figures.sh 2>&1 | tee -a runs/gpu/figures.txt'
 
 .venv/.packages: requirements.lock setup.py
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

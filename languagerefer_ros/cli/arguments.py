@@ -257,6 +257,7 @@ def _grid3d(command: Command) -> None:
         add("--scenes", type=_count, help="train on so many; default: all")
         add("--resnet", default="microsoft/resnet-50", help="a hub name or a folder")
         add("--rate", type=_positive, help="Adam's; default: each paper's")
+        add("--batch", type=_count, default=64, help="questions a step; default: %(default)s")
 
 
 def _upkeep(command: Command) -> None:

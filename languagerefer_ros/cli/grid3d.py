@@ -34,7 +34,7 @@ def _train(args: Namespace) -> None:
     from languagerefer_ros.grid3d.experiments import experiments
 
     data = DataSet.read(args.folder)
-    sizes = args.epochs, args.width, args.scenes, args.resnet, args.rate, args.seed
+    sizes = args.epochs, args.width, args.scenes, args.resnet, args.rate, args.seed, args.batch
     if args.step == "train":
         setting = Setting(args.model, tuple(args.tasks), *sizes)
         print(f"test: {summary(train_baseline(data, setting, args.output, args.device).test)}")

@@ -1,9 +1,9 @@
-"""A frozen ResNet's third stage for every image, computed once and memory-mapped."""
+"""A frozen ResNet's third stage for every image, computed once and kept in a file."""
 
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,6 @@ from tqdm import tqdm
 from transformers import ResNetModel, logging
 
 from languagerefer_ros.networks.hub import hub_folder
-from languagerefer_ros.scene.geometry import Array
 
 SIDE, GRID = 224, 14  # pixels of the ResNet's input, and cells of its third stage
 STAGES = 3
@@ -22,17 +21,17 @@ _BATCH = 16
 
 
 def image_features(
-    images: Mapping[int, Path], resnet: str, folder: Path, device: torch.device
-) -> dict[int, Array]:
-    """Channels x 14 x 14 for each image. `resnet` is a hub name or a folder."""
-    stamps = [(str(path.resolve()), path.stat().st_mtime_ns) for path in images.values()]
+    images: Sequence[Path], resnet: str, folder: Path, device: torch.device
+) -> torch.Tensor:
+    """(images, channels, 14, 14) in half precision. `resnet` is a hub name or a folder."""
+    stamps = [(str(path.resolve()), path.stat().st_mtime_ns) for path in images]
     path = folder / f"{hashlib.sha256(repr([resnet, stamps]).encode()).hexdigest()[:16]}.npy"
     if not path.exists():
-        _extract(list(images.values()), resnet, path, device)
-    return dict(zip(images, np.asarray(np.load(path, mmap_mode="r")), strict=True))
+        _extract(images, resnet, path, device)
+    return torch.from_numpy(np.load(path, mmap_mode="c")).to(device)
 
 
-def _extract(paths: list[Path], resnet: str, target: Path, device: torch.device) -> None:
+def _extract(paths: Sequence[Path], resnet: str, target: Path, device: torch.device) -> None:
     logging.set_verbosity_error()  # it would list the classifier that we leave out
     source = (
         resnet

@@ -19,10 +19,13 @@ class MAC(nn.Module):
         size = 4 * width
         self.words = nn.Embedding(words, WORD_WIDTH, padding_idx=0)
         self.reader = nn.LSTM(WORD_WIDTH, size // 2, batch_first=True, bidirectional=True)
+        # Without the normalisation, MAC is far slower to start learning.
         self.stem = nn.Sequential(
             nn.Conv2d(channels, size, 3, padding=1),
+            nn.BatchNorm2d(size),
             nn.ELU(),
             nn.Conv2d(size, size, 3, padding=1),
+            nn.BatchNorm2d(size),
             nn.ELU(),
         )
         self.first_memory = nn.Parameter(torch.zeros(size))
@@ -38,6 +41,12 @@ class MAC(nn.Module):
         self.place_score = nn.Linear(size, 1)
         self.dropout = nn.Dropout(DROPOUT)
         self.head = nn.Sequential(nn.Linear(2 * size, size), nn.ELU(), nn.Linear(size, answers))
+        # Attention scores are products of several layers' outputs. With torch's smaller default
+        # weights they start near zero, and so do their gradients.
+        for layer in self.modules():
+            if isinstance(layer, nn.Linear | nn.Conv2d) and layer.bias is not None:
+                nn.init.xavier_uniform_(layer.weight)
+                nn.init.zeros_(layer.bias)
 
     def forward(self, features: Tensor, images: Tensor, tokens: Tensor) -> Tensor:
         """Question k, as padded `tokens[k]`, is about `features[images[k]]`."""

@@ -9,6 +9,7 @@ import pytest
 import torch
 import trimesh
 from PIL import Image
+from transformers import ResNetConfig, ResNetModel
 
 from languagerefer_ros import InputError, Scene, SceneObject
 from languagerefer_ros.dialogue.asking import ask
@@ -79,7 +80,14 @@ def test_from_the_true_scene_the_text_gives_the_programs_answer(grounder, scenes
         )
 
 
-def test_a_resumed_data_set_equals_an_unbroken_one(furniture, tmp_path):
+@pytest.fixture
+def tiny_resnet(tmp_path):
+    config = ResNetConfig(embedding_size=4, hidden_sizes=[4] * 4, depths=[1] * 4)
+    ResNetModel(config).save_pretrained(tmp_path / "resnet")
+    return tmp_path / "resnet"
+
+
+def test_a_resumed_data_set_equals_an_unbroken_one(furniture, tiny_resnet, tmp_path):
     whole, resumed = tmp_path / "whole", tmp_path / "resumed"
     for folder, count, workers in ((whole, 10, 2), (resumed, 4, 1), (resumed, 10, 1)):
         generator.generate(folder, count, 3, furniture, workers)
@@ -98,6 +106,12 @@ def test_a_resumed_data_set_equals_an_unbroken_one(furniture, tmp_path):
         data, baselines.Setting("blind", epochs=2, width=8), tmp_path, "cpu"
     )
     assert json.loads((tmp_path / "blind-all-0.json").read_bytes())["test"] == history.test
+    for model in ("film", "mac"):
+        setting = baselines.Setting(model, epochs=1, width=4, resnet=str(tiny_resnet), batch=50)
+        assert (
+            baselines.train_baseline(data, setting, tmp_path, "cpu").test.keys()
+            == history.test.keys()
+        )
 
 
 @pytest.mark.parametrize("name", ["film", "mac"])
@@ -115,3 +129,14 @@ def test_a_baseline_learns_what_needs_both_image_and_question(name):
         torch.nn.functional.cross_entropy(logits, present[images, asked]).backward()
         optimizer.step()
     assert (logits.argmax(-1) == present[images, asked]).float().mean() > 0.95
+
+
+@pytest.mark.parametrize("name", ["film", "mac"])
+def test_a_baseline_trains_in_the_precision_of_a_gpu(name):
+    model = baselines.MODELS[name](words=4, answers=2, channels=2, width=4)
+    tokens = torch.tensor([[3, 1, 0], [3, 2, 1]])
+    with torch.autocast("cpu", torch.bfloat16):
+        logits = model(torch.rand(2, 2, 4, 4), torch.arange(2), tokens)
+    logits.float().square().sum().backward()
+    assert logits.dtype == torch.bfloat16
+    assert model.stem[0].weight.grad.isfinite().all()
