@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from languagerefer_ros.dialogue.referents import UnknownError
 from languagerefer_ros.grounding.answer import Answer, Candidate, Status
 from languagerefer_ros.grounding.locator import Locator, taught_objects
 from languagerefer_ros.language.intent import Mention, Party, Query, QueryKind
@@ -46,10 +47,6 @@ class Finding:
         return Answer(Status.ANSWERED, self.message, candidates, unseen=self.unseen)
 
 
-class _UnknownError(Exception):
-    """Why the question cannot be answered."""
-
-
 def look_up(scene: Scene, question: Query, locator: Locator) -> Finding:
     """The locator resolves whatever is more than a name, such as "the chair by the window"."""
     if not any(item.label for item in scene.objects):
@@ -57,7 +54,7 @@ def look_up(scene: Scene, question: Query, locator: Locator) -> Finding:
     asked = _Asked(scene, question, locator)
     try:
         finding = asked.finding()
-    except _UnknownError as cause:
+    except UnknownError as cause:
         finding = Finding("", f"{CANNOT_TELL}: {cause}.")
     return replace(finding, unseen=tuple(asked.unseen))
 
@@ -86,7 +83,7 @@ class _Asked:
         things.sort(key=lambda item: math.dist(item.center[:2], (pose.x, pose.y)))
         ways = [direction_of(np.subtract(o.center[:2], (pose.x, pose.y)), pose.yaw) for o in things]
         if is_definite and not things:
-            raise _UnknownError("those are one and the same")
+            raise UnknownError("those are one and the same")
         if kind is QueryKind.RELATION:
             return Finding(ways[0], f"The {things[0].name} is {_place(ways[0], name)}.", things)
         wanted = self.question.direction
@@ -118,20 +115,20 @@ class _Asked:
             is_robot = anchor is Party.ROBOT
             pose, name = (self.scene.robot, "me") if is_robot else (self.scene.speaker, "you")
             if pose is None:
-                raise _UnknownError(f"I do not know where {'I am' if is_robot else 'you are'}")
+                raise UnknownError(f"I do not know where {'I am' if is_robot else 'you are'}")
             return pose, name, None
         item = self._one(anchor)
         if item.front_yaw is None:
-            raise _UnknownError(f"I do not know which way the {item.name} faces")
+            raise UnknownError(f"I do not know which way the {item.name} faces")
         return Pose2D(*item.center[:2], item.front_yaw), f"the {item.name}", item
 
     def _one(self, thing: Mention) -> SceneObject:
         things, said = self._all(thing), without_article(thing.description)
         exact = [item for item in things if item.name == said]
         if not things:
-            raise _UnknownError(f"I have not seen any {said}")
+            raise UnknownError(f"I have not seen any {said}")
         if len(exact or things) > 1:
-            raise _UnknownError(f"I do not know which {said} you mean")
+            raise UnknownError(f"I do not know which {said} you mean")
         return (exact or things)[0]
 
     def _all(self, thing: Mention | None) -> list[SceneObject]:
@@ -153,11 +150,11 @@ class _Asked:
 
     def _described(self, thing: Mention, said: str) -> list[SceneObject]:
         if self.question.kind is QueryKind.COUNTING and thing is self.question.thing:
-            raise _UnknownError("I count things by their name and direction alone")
+            raise UnknownError("I count things by their name and direction alone")
         answer = self.locator.find_anywhere(self.scene, replace(thing, description=f"the {said}"))
         self.unseen.extend(answer.unseen)
         if answer.target is None and answer.status is not Status.NOT_FOUND:
-            raise _UnknownError(f"I am not sure which {said} you mean")
+            raise UnknownError(f"I am not sure which {said} you mean")
         return [answer.target] if answer.target else []
 
 

@@ -21,15 +21,13 @@ from languagerefer_ros.dialogue.answers import (
 )
 from languagerefer_ros.dialogue.descriptions import Describer
 from languagerefer_ros.dialogue.errands import Subject
+from languagerefer_ros.dialogue.referents import MOST_PLACED, Referents, UnknownError
 from languagerefer_ros.dialogue.refusals import ABILITIES
 from languagerefer_ros.dialogue.whereabouts import Whereabouts
-from languagerefer_ros.grounding.answer import Status
-from languagerefer_ros.grounding.locator import Locator, part_of, said_names, taught_objects
+from languagerefer_ros.grounding.locator import Locator, part_of
 from languagerefer_ros.grounding.supports import rests_on
-from languagerefer_ros.language.intent import IT, ME, NEARNESS, Mention, Party, Query, QueryKind
-from languagerefer_ros.language.mentions import without_article
-from languagerefer_ros.language.names import goes_by, plural, related
-from languagerefer_ros.language.spelling import respelled
+from languagerefer_ros.language.intent import ME, NEARNESS, Mention, Party, Query, QueryKind
+from languagerefer_ros.language.names import goes_by, plural
 from languagerefer_ros.language.taught_names import read_with_names
 from languagerefer_ros.language.wording import (
     counted,
@@ -48,23 +46,13 @@ from languagerefer_ros.scene.objects import (
     Scene,
     SceneObject,
 )
-from languagerefer_ros.scene.places import Room, Spot, name_key
+from languagerefer_ros.scene.places import Spot
 
 if TYPE_CHECKING:
     from languagerefer_ros.grounding.grounder import Grounder
 
-MOST_PLACED = 3  # things whose places one answer gives
 HALF_VIEW = math.radians(50)
 _ANY_PLACE = ("room", "place", "spot", "name")
-LIKELY = 0.2  # of the best candidate's probability
-
-
-class _UnknownError(Exception):
-    """Why the question cannot be answered."""
-
-    def __init__(self, cause: str, unseen: tuple[str, ...] = ()) -> None:
-        super().__init__(cause)
-        self.unseen = unseen
 
 
 def ask(scene: Scene, text: str, grounder: Grounder) -> Finding:
@@ -83,7 +71,7 @@ def answer_question(
         question = replace(question, thing=None, room=thing.room)
     try:
         return _Question(question, scene, locator, subjects).finding()
-    except _UnknownError as error:
+    except UnknownError as error:
         return Finding("", f"{CANNOT_TELL}: {error}.", unseen=error.unseen)
 
 
@@ -109,6 +97,11 @@ class _Question:
     @property
     def whereabouts(self) -> Whereabouts:
         return Whereabouts(self.scene, self.plan)
+
+    @property
+    def referents(self) -> Referents:
+        is_which = self.query.kind is QueryKind.WHICH
+        return Referents(self.scene, self.locator, self.spoken_of, is_which)
 
     def finding(self) -> Finding:
         query = self.query
@@ -155,7 +148,9 @@ class _Question:
         name = query.room or next((m.room for m in mentions if m.room), "")
         if not name:
             return look_up(self.scene, query, self.locator)
-        inside = {o.id for room in self._rooms(name) for o in part_of(self.scene, room).objects}
+        inside = {
+            o.id for room in self.referents.rooms(name) for o in part_of(self.scene, room).objects
+        }
         scene = replace(self.scene, objects=[o for o in self.scene.objects if o.id in inside])
         thing, anchor = (
             replace(m, room="") if isinstance(m, Mention) else m
@@ -166,68 +161,8 @@ class _Question:
             return found
         return replace(found, message=f"{found.message.removesuffix('.')} in {with_article(name)}.")
 
-    def _rooms(self, name: str) -> list[Room]:
-        rooms = self.locator.rooms_named(self.scene, name).sure
-        if not rooms:
-            raise _UnknownError(f"I do not know which room is {with_article(name)}")
-        return rooms
-
-    def _things(self, thing: Mention) -> list[SceneObject]:
-        """All of a bare name; of a description, those that may fit."""
-        scene, said = self.scene, without_article(thing.description).removeprefix("my ")
-        if thing == IT:
-            ids = {subject.id for subject in self.spoken_of if isinstance(subject, SceneObject)}
-            if meant := [item for item in scene.objects if item.id in ids]:
-                return meant
-            raise _UnknownError("I do not know which thing you mean")
-        if named := taught_objects(scene, thing):
-            return named
-        found = [o for o in scene.objects if goes_by(said, o.name)]
-        if found and not thing.room:
-            return sorted(found, key=lambda item: self.whereabouts.from_robot(item.center))
-        answer = self.locator.find_anywhere(scene, thing)
-        if answer.status not in (Status.GROUNDED, Status.AMBIGUOUS):
-            where = f" in {with_article(thing.room)}" if thing.room else ""
-            what = "such thing" if self.query.kind is QueryKind.WHICH else said
-            raise _UnknownError(f"I have not seen any {what}{where}", answer.unseen)
-        least = answer.confidence * (1.0 if answer.target else LIKELY)
-        likely = [c.object for c in answer.candidates if c.probability >= least]
-        # The model may take an unknown word for the likeliest thing, but a canoe is no bag.
-        noun = respelled(thing, {item.name for item in likely})[0].noun
-        named = [item for item in likely if not noun or any(related(noun, n) for n in item.names)]
-        if not named:
-            raise _UnknownError(f"I have not seen any {noun}", (noun,))
-        return named
-
-    def _candidates(self, thing: Mention, most: int = MOST_PLACED) -> list[SceneObject]:
-        """The one that is meant, or else the few that may be."""
-        things = self._things(thing)
-        meant = (
-            len(things) > 1 and thing != IT and self.locator.find_anywhere(self.scene, thing).target
-        )
-        if meant:
-            return [meant]
-        if len(things) > most:
-            raise _UnknownError(f"I do not know which {things[0].name} you mean")
-        return things
-
-    def _one(self, thing: Mention) -> SceneObject:
-        return self._candidates(thing, most=1)[0]
-
-    def _subjects(self, thing: Mention | None, room: str) -> Sequence[Subject]:
-        if thing == IT and self.spoken_of and not isinstance(self.spoken_of[0], SceneObject):
-            return self.spoken_of
-        keys = said_names(thing) if thing else {name_key(room)}
-        if spots := [spot for spot in self.scene.spots if name_key(spot.name) in keys]:
-            return spots
-        if taught := [r.name for r in self.scene.rooms if name_key(r.name) in keys]:
-            return self._rooms(taught[0])
-        if thing is None:
-            return self._rooms(room)
-        return self._things(replace(thing, room=thing.room or room))
-
     def _where(self) -> Finding:
-        subjects = self._subjects(self.query.thing, self.query.room)
+        subjects = self.referents.subjects(self.query.thing, self.query.room)
         first = subjects[0]
         places = [self.whereabouts.place(subject) for subject in subjects[:MOST_PLACED]]
         if self.query.kind is QueryKind.WHICH and len(subjects) == 1:
@@ -242,7 +177,7 @@ class _Question:
         return Finding(places[0], message, objects, places=others)
 
     def _on(self, anchor: Mention) -> Finding:
-        supports = self._candidates(replace(anchor, room=anchor.room or self.query.room))
+        supports = self.referents.candidates(replace(anchor, room=anchor.room or self.query.room))
         wanted, parts, found = self.query.thing, [], []
         for support in supports:
             things = [o for o in self.scene.objects if is_furniture(o) and rests_on(o, support)]
@@ -253,16 +188,16 @@ class _Question:
         return Finding(_names(found), f"I have seen {'; '.join(parts)}.", found)
 
     def _around(self, anchor: Mention) -> Finding:
-        item, nearness = self._one(anchor), self.query.direction
+        item, nearness = self.referents.one(anchor), self.query.direction
         things = self.whereabouts.around(item, nearness)
         message = f"I have seen {counted(things) or 'nothing'} {nearness} the {item.name}."
         return Finding(_names(things), message, things)
 
     def _colour(self, thing: Mention) -> Finding:
-        items = self._candidates(thing)
+        items = self.referents.candidates(thing)
         colours = {item: colour_name(item.color) for item in items if item.color}
         if not colours:
-            raise _UnknownError(f"I do not know the colour of the {items[0].name}")
+            raise UnknownError(f"I do not know the colour of the {items[0].name}")
         parts = [f"{self._called(item, items)} is mostly {name}" for item, name in colours.items()]
         value = in_a_row(sorted(set(colours.values())))
         return Finding(value, sentence("; ".join(parts)), list(colours))
@@ -273,10 +208,17 @@ class _Question:
         return Describer(self.scene, self.plan, alike).describe(item).said()
 
     def _distance(self) -> Finding:
-        subject, anchor = self._subjects(self.query.thing, self.query.room)[0], self.query.anchor
+        subject, anchor = (
+            self.referents.subjects(self.query.thing, self.query.room)[0],
+            self.query.anchor,
+        )
         if isinstance(anchor, Mention):
             is_room = not anchor.description
-            other = self._subjects(None, anchor.room)[0] if is_room else self._one(anchor)
+            other = (
+                self.referents.subjects(None, anchor.room)[0]
+                if is_room
+                else self.referents.one(anchor)
+            )
             origin, name = _position(other), with_article(other.name)
         else:
             is_speaker = anchor is Party.SPEAKER and self.scene.speaker is not None
@@ -311,7 +253,7 @@ class _Question:
     def _speakers_place(self) -> Finding:
         speaker = self.scene.speaker
         if speaker is None:
-            raise _UnknownError("I do not know where you are")
+            raise UnknownError("I do not know where you are")
         room = self.plan.room_around(speaker, self.scene.floor_z)
         spot = Spot("your place", speaker)
         where = ", ".join(filter(None, [in_room(room).strip(), self.whereabouts.place(spot)]))
@@ -319,7 +261,7 @@ class _Question:
 
     def _robot(self) -> Pose2D:
         if self.scene.robot is None:
-            raise _UnknownError("I do not know where I am")
+            raise UnknownError("I do not know where I am")
         return self.scene.robot
 
     def _in_view(self) -> Finding:

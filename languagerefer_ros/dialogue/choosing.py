@@ -16,7 +16,7 @@ from languagerefer_ros.grounding.replies import differs_in_a_word
 from languagerefer_ros.language.intent import Mention, Reply, ReplyKind
 from languagerefer_ros.language.mentions import without_article
 from languagerefer_ros.language.names import related
-from languagerefer_ros.language.wording import spoken_name
+from languagerefer_ros.language.wording import ANYTHING, spoken_name
 from languagerefer_ros.scene.destinations import NearObject
 from languagerefer_ros.scene.objects import Scene, SceneObject
 from languagerefer_ros.scene.places import Room
@@ -107,7 +107,7 @@ class Choosing:
         """Nothing fits, but the robot may know things of that kind, or have a label wrong."""
         offers = [c for c in answer.candidates if c.object in answer.similar]
         offers = offers or [Candidate(item, UNLISTED) for item in answer.similar]
-        noun = "" if offers else "thing"
+        noun = "" if offers else ANYTHING
         offers = offers or [c for c in answer.candidates if c.probability >= CONCEIVABLE]
         if not offers:
             return answer, Topic(answer, Stage.NAME)

@@ -13,7 +13,7 @@ from languagerefer_ros.dialogue.claims import SUPERLATIVE_STEMS, Claim, Comparis
 from languagerefer_ros.dialogue.room_choice import RoomWords, words_for_room
 from languagerefer_ros.grounding.locator import part_of
 from languagerefer_ros.language.names import covers, related, so_called
-from languagerefer_ros.language.wording import is_landmark, spoken_name
+from languagerefer_ros.language.wording import ANYTHING, is_landmark, spoken_name
 from languagerefer_ros.rooms.floor_plan import FloorPlan
 from languagerefer_ros.rooms.zones import ONE_PURPOSE
 from languagerefer_ros.scene.colours import HUES
@@ -102,6 +102,8 @@ class Describer:
             claims = (claim for claim in claims if claim.relation in _ABSOLUTE)
         elif any(so_called(noun, other) < IS_A_RIVAL for other in comparison.things):
             claims = (claim for claim in claims if claim.relation not in _COUNTING)
+        if noun == ANYTHING:  # "the thing" alone says nothing
+            claims = (claim for claim in claims if claim.relation is not Relation.NAME)
         return (claim for claim in claims if comparison.singles_out(claim, item))
 
     def _may_be_called(self, noun: str, item: SceneObject) -> bool:
@@ -117,7 +119,7 @@ class Describer:
         others = [self._plan.room_of(other) for other in outside]
         if not others or None in others or not all(self._are_apart(item, o) for o in outside):
             return None
-        return words_for_room(room, list(filter(None, others)), self._scene)
+        return words_for_room(room, list(filter(None, others)), self._scene, avoiding=item.name)
 
     def _are_apart(self, item: SceneObject, other: SceneObject) -> bool:
         """The zones of one small room are too unsure to go by."""

@@ -8,9 +8,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from languagerefer_ros.dialogue import refusals
-from languagerefer_ros.dialogue.asking import MOST_PLACED, answer_question
+from languagerefer_ros.dialogue.asking import answer_question
 from languagerefer_ros.dialogue.choosing import Choosing, with_noun, withheld
 from languagerefer_ros.dialogue.errands import Subject
+from languagerefer_ros.dialogue.referents import MOST_PLACED
 from languagerefer_ros.dialogue.tasks import Task
 from languagerefer_ros.dialogue.topics import Topic
 from languagerefer_ros.errors import InputError

@@ -9,6 +9,7 @@ from languagerefer_ros.dialogue.descriptions import Describer, Description
 from languagerefer_ros.dialogue.topics import Stage, Topic
 from languagerefer_ros.grounding.answer import Answer, Candidate, Status
 from languagerefer_ros.language.names import related
+from languagerefer_ros.language.wording import ANYTHING
 from languagerefer_ros.rooms.floor_plan import FloorPlan
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, Scene
 
@@ -58,7 +59,8 @@ class Questioning:
         things = [
             c
             for c in candidates
-            if c.object.name not in STRUCTURE_LABELS or related(c.object.name, self.noun or "thing")
+            if c.object.name not in STRUCTURE_LABELS
+            or related(c.object.name, self.noun or ANYTHING)
         ] or list(candidates)
         return [c for c in things if c.probability >= things[0].probability * WORTH_OFFERING]
 

@@ -45,7 +45,9 @@ class RoomWords:
         return with_article(self.name) + (f" with the {self.contents}" if self.contents else "")
 
 
-def words_for_room(room: Room, rivals: Sequence[Room], scene: Scene) -> RoomWords | None:
+def words_for_room(
+    room: Room, rivals: Sequence[Room], scene: Scene, avoiding: str = ""
+) -> RoomWords | None:
     """Its name, and if that is not enough, its largest thing that no rival has."""
     alike = [other for other in rivals if room.name in (other.name, UNNAMED)]
     if not alike:
@@ -60,7 +62,7 @@ def words_for_room(room: Room, rivals: Sequence[Room], scene: Scene) -> RoomWord
     own = [
         item
         for item in _inside(room, scene)
-        if is_furniture(item) and is_landmark(item)
+        if is_furniture(item) and is_landmark(item) and item.name != avoiding
         if not any(related(item.name, name) for name in elsewhere)
     ]
     return RoomWords(room.name, max(own, key=lambda o: math.prod(o.size)).name) if own else None

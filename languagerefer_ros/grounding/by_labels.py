@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from languagerefer_ros.grounding import replies
 from languagerefer_ros.grounding.answer import Answer, Candidate, Status
 from languagerefer_ros.grounding.supports import supports_of
@@ -29,13 +31,18 @@ def find_by_labels(grounder: Grounder, scene: Scene, thing: Mention, command: fl
         message = f"OK, the {supports[0].name} with the {thing.load}."
         return Answer(Status.GROUNDED, message, (Candidate(supports[0], command),))
     answer = grounder.find(scene, thing, command)
-    if answer.status in (Status.GROUNDED, Status.AMBIGUOUS) and _is_bare_name(thing):
-        named = [o for o in scene.objects if so_called(thing.noun, o) >= SURELY_SO_CALLED]
-        if named and so_called(thing.noun, answer.candidates[0].object) < HARDLY_SO_CALLED:
-            return _ranked(grounder, scene, answer, thing.noun, dict.fromkeys(named, 1.0))
+    if answer.status not in (Status.GROUNDED, Status.AMBIGUOUS):
+        return answer
+    is_misnamed = so_called(thing.noun, answer.candidates[0].object) < HARDLY_SO_CALLED
+    if is_misnamed and _is_bare_name(thing) and (named := _surely(thing.noun, scene)):
+        return _ranked(grounder, scene, answer, thing.noun, dict.fromkeys(named, 1.0))
     wavers = answer.status is Status.AMBIGUOUS and answer.confidence < grounder.threshold
     if thing.is_whole_text or not wavers:
         return answer
+    if scene.robot and _is_the_nearest(thing) and (named := _surely(thing.noun, scene)):
+        here = np.array([scene.robot.x, scene.robot.y])
+        nearest = min(named, key=lambda item: float(item.distances(here)))
+        return _ranked(grounder, scene, answer, thing.noun, {nearest: 1.0})
     fits = [so_called(thing.noun, candidate.object) for candidate in answer.candidates]
     if max(fits) < SURELY_SO_CALLED or min(fits) >= SURELY_SO_CALLED:
         return answer
@@ -45,6 +52,15 @@ def find_by_labels(grounder: Grounder, scene: Scene, thing: Mention, command: fl
         for candidate, fit in zip(answer.candidates, fits, strict=True)
     }
     return _ranked(grounder, scene, answer, thing.noun, weights)
+
+
+def _surely(noun: str, scene: Scene) -> list[SceneObject]:
+    return [item for item in scene.objects if so_called(noun, item) >= SURELY_SO_CALLED]
+
+
+def _is_the_nearest(thing: Mention) -> bool:
+    """The model reads one room at a time, so it cannot compare distances across rooms."""
+    return without_article(thing.description) in (f"nearest {thing.noun}", f"closest {thing.noun}")
 
 
 def _is_bare_name(thing: Mention) -> bool:

@@ -9,8 +9,6 @@ from dataclasses import replace
 from languagerefer_ros.language.amounts import place_in_list
 from languagerefer_ros.language.intent import (
     IT,
-    ME,
-    NEARNESS,
     AtObject,
     Cannot,
     Go,
@@ -19,8 +17,6 @@ from languagerefer_ros.language.intent import (
     Mention,
     Obstacle,
     Other,
-    Party,
-    Query,
     QueryKind,
     Reply,
     ReplyKind,
@@ -41,6 +37,7 @@ from languagerefer_ros.language.mentions import (
 )
 from languagerefer_ros.language.orders import order
 from languagerefer_ros.language.prohibitions import names_travel
+from languagerefer_ros.language.queries import asked_about, query
 from languagerefer_ros.language.stop_words import is_stop
 
 # Chosen on `dev`.
@@ -51,12 +48,8 @@ SURE_AFTER_A_STOP = 0.95  # that an order follows, in a text that the stop rule 
 
 _DROPPED = (Tag.CANCEL, Tag.WITHDRAWN)
 _ANSWERABLE = tuple(kind for kind in QueryKind if kind is not QueryKind.OTHER)
-_BETWEEN_TWO = re.compile(r"\b(((left|right) )?(in front of|behind)|(left|right) of)(?= the )")
 _WHERE_YOU = {"charge": "charger", "recharge": "charger", "live": "home"}  # "this is where you ..."
-_WORDS_OF_NEARNESS = (r"next|near|beside|\bby\b|close|around", "under|below", "above|over")
 _IS_CALLED = re.compile(r" is (called|named) ")
-_WHICH_WAY = re.compile(r"(which|what) (way|direction) (is|does) .+ (facing|face|pointing)")
-_SPATIAL = (QueryKind.LINK, QueryKind.TRIPLE)
 
 
 def decode(
@@ -100,7 +93,7 @@ def _likeliest(
     elif is_idle and tagged(words, Tag.NAME) and _IS_CALLED.search(said(words)):
         label = LessonKind.NAME_OBJECT
     if isinstance(label, QueryKind):
-        return _query(label, words)
+        return query(label, words)
     if isinstance(label, ReplyKind):
         return _reply(label, words)
     if isinstance(label, LessonKind):
@@ -118,7 +111,8 @@ def _statement(words: Sequence[Word], confidence: float) -> Go:
 
 
 def _lesson(kind: LessonKind, words: Sequence[Word]) -> Teach | Other:
-    name = without_article(tagged(words, Tag.NAME))
+    places = [place for place, word in enumerate(words) if word.tag is Tag.NAME]
+    name = without_article(said(words[places[0] : places[-1] + 1])) if places else ""
     verbs = [place for place, word in enumerate(words) if word.text == "is"]
     thing = mention(words[: verbs[-1]] if verbs else ()) or mention(words)
     if not name:
@@ -137,95 +131,6 @@ def _lesson(kind: LessonKind, words: Sequence[Word]) -> Teach | Other:
     return Teach(kind, name, thing)
 
 
-def _query(kind: QueryKind, words: Sequence[Word]) -> Query:
-    if kind is QueryKind.OTHER:
-        return Query(kind)
-    if kind in (QueryKind.EXISTENCE, QueryKind.TRIPLE) and (ordered := _in_order(words)):
-        kind, words = QueryKind.TRIPLE, ordered
-    if kind is QueryKind.WHICH and _WHICH_WAY.fullmatch(said(words)):
-        kind, words = QueryKind.ORIENTATION, _as_anchor(words[3:-1])
-    if kind is QueryKind.COUNTING:
-        words = _with_party_as_anchor(words)
-    tags = {word.tag for word in words}
-    party = next((party for party in Party if Tag[party.name] in tags), None)
-    anchor = _asked_about([word for word in words if word.is_anchor]) or party
-    own_words = [word for word in words if not word.is_anchor]
-    thing, direction = mention(own_words), _direction(tagged(words, Tag.DIRECTION))
-    if thing is None and Tag.THERE in tags and anchor != IT:
-        thing = IT
-    if thing is None and kind is QueryKind.WHERE and party is Party.SPEAKER:
-        return Query(kind, ME)
-    if direction in NEARNESS and kind is not QueryKind.LINK:
-        return Query(QueryKind.OTHER)
-    is_placed = bool(anchor and direction)
-    is_complete = {
-        QueryKind.ORIENTATION: bool(anchor),
-        QueryKind.RELATION: bool(anchor and thing),
-        QueryKind.ON: bool(anchor or room_of(words)),
-        QueryKind.WHERE: bool(thing or room_of(words)),
-        QueryKind.DISTANCE: bool(thing or room_of(words)),
-        QueryKind.EXISTENCE: bool(thing or room_of(words)),
-        **dict.fromkeys((QueryKind.WHICH, QueryKind.COLOR), bool(thing)),
-        **dict.fromkeys(_SPATIAL, is_placed),
-        QueryKind.COUNTING: is_placed
-        or bool((thing or room_of(words)) and not anchor and not direction),
-    }
-    if not is_complete.get(kind, True):
-        return Query(QueryKind.OTHER)
-    return Query(kind, thing, anchor, direction, room_of(own_words))
-
-
-def _asked_about(words: Sequence[Word]) -> Mention | None:
-    """A thing, "it", or a room, which is a mention without a description."""
-    if thing := mention(words):
-        return thing
-    if room := room_of(words):
-        return Mention("", room=room)
-    return IT if tagged(words, Tag.THERE) else None
-
-
-def _in_order(words: Sequence[Word]) -> list[Word] | None:
-    """Tags are predicted one by one, and may break the order of thing, direction and anchor."""
-    text = " ".join(word.text for word in words)
-    found = list(_BETWEEN_TWO.finditer(text))
-    if len(found) != 1:
-        return None
-    start, end = (len(text[:place].split()) for place in found[0].span())
-    thing = [replace(word, is_anchor=False) for word in words[:start]]
-    anchor = _as_anchor(words[end:])
-    direction = [Word(word.text, Tag.DIRECTION) for word in words[start:end]]
-    return [*thing, *direction, *anchor] if mention(thing) and mention(anchor) else None
-
-
-def _as_anchor(words: Sequence[Word]) -> list[Word]:
-    """If they have no noun, their first landmark is it."""
-    anchor = [replace(word, is_anchor=True) for word in words]
-    if all(word.tag is not Tag.NOUN for word in anchor):
-        noun = next((name.split() for name in runs(words, Tag.LANDMARK)), [])
-        return [replace(word, tag=Tag.NOUN) if word.text in noun else word for word in anchor]
-    return anchor
-
-
-def _with_party_as_anchor(words: Sequence[Word]) -> Sequence[Word]:
-    """In a count, "behind you" is the place that is asked about, and no description."""
-    party = {"you": Tag.ROBOT, "me": Tag.SPEAKER}.get(words[-1].text)
-    nouns = [place for place, word in enumerate(words) if word.tag is Tag.NOUN]
-    if party is None or not nouns or words[-1].tag is not Tag.DESCRIPTION:
-        return words
-    place = [Word(word.text, Tag.DIRECTION) for word in words[nouns[-1] + 1 : -1]]
-    return [*words[: nouns[-1] + 1], *place, Word(words[-1].text, party)]
-
-
-def _direction(text: str) -> str:
-    for nearness, words in zip(NEARNESS, _WORDS_OF_NEARNESS, strict=True):
-        if re.search(words, text):
-            return nearness
-    side = re.findall("left|right", text)[:1]
-    if re.search("behind|back|rear", text):
-        return " ".join([*side, "behind"])
-    return " ".join([*side, "in front of"] if re.search("front|ahead", text) else side)
-
-
 def _reply(kind: ReplyKind, words: Sequence[Word]) -> Reply | Other:
     says_no = any(word.tag is Tag.CANCEL for word in words)
     refuses = says_no or kind in (ReplyKind.NO, ReplyKind.OTHER_ONE)
@@ -233,7 +138,7 @@ def _reply(kind: ReplyKind, words: Sequence[Word]) -> Reply | Other:
         place = place_in_list(tagged(words, Tag.AMOUNT))
         return Other() if place is None else Reply(kind, place, refuses=refuses)
     if kind is ReplyKind.DESCRIPTION:
-        thing = _asked_about(words)
+        thing = asked_about(words)
         return Other() if thing in (None, IT) else Reply(kind, thing=thing, refuses=refuses)
     return Reply(
         kind, thing=mention(words) if kind is ReplyKind.OTHER_ONE else None, refuses=refuses

@@ -14,6 +14,7 @@ from languagerefer_ros.scene.objects import STRUCTURE_LABELS, UNKNOWN_LABEL, Sce
 from languagerefer_ros.scene.places import Room
 
 MOST_LISTED = 5
+ANYTHING = "thing"  # what an object is called for want of a name
 SURE_LANDMARK = 0.7  # the probability of its label, for a thing to be a landmark
 SURER_THAN_A_PERSON = 0.99  # and for the robot to keep to it against a person's word
 NOTICEABLE = (0.2, 0.3)  # metres: the least of a landmark's two longest sides
@@ -34,7 +35,7 @@ def spoken_name(item: SceneObject, said_noun: str = "") -> str:
     """What to call it to a person who has used this noun."""
     said_noun = said_noun if said_noun in SYNONYMS else singularize(said_noun)
     if item.name == UNKNOWN_LABEL:
-        return said_noun or "thing"
+        return said_noun or ANYTHING
     is_sure = item.names[item.name] >= SURER_THAN_A_PERSON
     return item.name if is_sure or not said_noun or related(said_noun, item.name) else said_noun
 

@@ -70,7 +70,7 @@ def choose_goal(
         return _goal_for(approach, destination, scene, start, parameters)
     except UnreachableError:
         wider = second_best(destination, start, parameters)
-        goal = wider and _goal_for(wider, destination, scene, start, parameters)
+        goal = _goal_for(wider, destination, scene, start, parameters) if wider else None
         if goal is None or goal.crosses_unknown:
             raise
     place = np.array([goal.pose.x, goal.pose.y])

@@ -15,6 +15,7 @@ from languagerefer_ros.dialogue.topics import Stage, Topic
 from languagerefer_ros.grounding.grounder import Grounder
 from languagerefer_ros.grounding.locator import part_of
 from languagerefer_ros.language.names import covers, related
+from languagerefer_ros.language.wording import ANYTHING
 from languagerefer_ros.rooms.floor_plan import UNNAMED, FloorPlan
 from languagerefer_ros.scene.objects import Scene, SceneObject
 from languagerefer_ros.training.sampling import pick
@@ -49,7 +50,7 @@ class User:
 
     def accepts(self, offer: Description) -> bool:
         scene, target = self._in_its_room(offer), self.target
-        is_own_word = offer.noun == "thing" or offer.noun in self.first_words.lower()
+        is_own_word = offer.noun == ANYTHING or offer.noun in self.first_words.lower()
         if not (scene and offer.claim and (is_own_word or related(offer.noun, target.name))):
             return False
         things = [

@@ -192,6 +192,7 @@ def test_the_grounder_alone_honours_a_room(grounder):
         ("go to the sink in the other room", ["bathroom"]),
         ("go into the bathroom and find the sink", ["bathroom", "bathroom"]),
         ("before you go to the fridge, go to the toilet", ["bathroom", "kitchen"]),
+        ("go to the nearest lamp", ["first"]),
         ("wait outside the bathroom", []),
         ("go to the garage", []),
     ],

@@ -10,6 +10,7 @@ from languagerefer_ros.navigation.drive import UNMAPPED, Drive, DriveStatus, Hal
 from languagerefer_ros.navigation.search import Search
 from languagerefer_ros.parameters import NavigatorParameters
 from languagerefer_ros.pipeline.driving.motion import Motion
+from languagerefer_ros.scene.destinations import NearObject
 from languagerefer_ros.scene.rigid import planar
 
 TARGET = thing("chair", 2, 0)
@@ -158,3 +159,10 @@ def test_an_unmapped_way_is_mentioned(motion):
     motion.map.set(map_message(grid((0.4, -5, 0.8, 5, -1))))
     assert drives(motion, "chair")
     assert motion.drive.remark == UNMAPPED
+
+
+def test_at_a_guess_it_asks_whether_that_is_the_one(motion):
+    guess = replace(CHAIR, stops=(NearObject("the likeliest chair", TARGET, is_guess=True),))
+    (drive,) = of_kind(Drive, searched(motion, motion.grounded("yes", guess, 0)))
+    (report,) = motion.arrived(drive)
+    assert report.reply == "I am at the likeliest chair. Is this the one?"
