@@ -73,10 +73,12 @@ class Describer:
     def __init__(
         self, scene: Scene, plan: FloorPlan, candidates: Sequence[SceneObject], noun: str = ""
     ) -> None:
+        storeys = {plan.storeys_up(item) for item in candidates}
         near = [
             item
             for item in scene.objects
             if any(math.dist(item.center, other.center) < REACH for other in candidates)
+            if plan.storeys_up(item) in storeys
         ]
         self._scene, self._plan, self._noun = replace(scene, objects=near), plan, noun
         self._candidates = candidates

@@ -92,13 +92,8 @@ class Dialogue:
         if isinstance(intent, Go) and (step := self._last_step):
             stops = (_again(step, s) if isinstance(s, Again) else s for s in intent.stops)
             return replace(intent, stops=tuple(stops))
-        is_asked = bool(self._task and self._task.offers_options)
-        if (
-            intent == Reply(ReplyKind.YES)
-            and self._has_stopped
-            and not is_asked
-            and names_travel(text)
-        ):
+        is_paused = self._has_stopped and not (self._task and self._task.offers_options)
+        if is_paused and intent == Reply(ReplyKind.YES) and names_travel(text):
             return Go((Spot.RESUME,))  # "go ahead"
         is_listed = self._task is None and len(self._subjects) > 1
         if not (isinstance(intent, Reply) and is_listed and names_travel(text)):
@@ -126,7 +121,8 @@ class Dialogue:
                 return self._task.advance(choosing)
             case Query():
                 found = answer_question(intent, choosing.scene, choosing.locator, self._subjects)
-                self._task = task if task and task.question else None
+                if len(found.objects) > 1 and not (task and task.question):
+                    self._task = None  # "the second one" is then one of these
                 if found.objects or found.places or intent.thing != IT:
                     self._subjects, self._time = [*found.objects, *found.places], choosing.now
                 return found.answer

@@ -14,11 +14,23 @@ from languagerefer_ros.dialogue.spatial import UnclearError
 from languagerefer_ros.dialogue.teaching import Teaching
 from languagerefer_ros.dialogue.topics import Stage, Topic, gist
 from languagerefer_ros.grounding.answer import Answer, Status
-from languagerefer_ros.language.intent import AtObject, Go, Mention, Reply, ReplyKind, Teach
+from languagerefer_ros.language.intent import (
+    AtObject,
+    Destination,
+    Go,
+    Mention,
+    Reply,
+    ReplyKind,
+    Teach,
+)
 from languagerefer_ros.scene.places import Room
 
 LONGEST_VISIT = 120.0  # seconds that a drive to a candidate may take, before the robot asks there
 STAYING = Answer(Status.CANCELLED, "OK, I will not go there.")
+
+
+def _is_plain(stop: Destination) -> bool:
+    return isinstance(stop, AtObject) and stop.side is None and stop.distance is None
 
 
 class Task:
@@ -92,7 +104,7 @@ class Task:
     def _in_context(self, choosing: Choosing) -> Choosing:
         """An errand is settled before it starts, and a lesson moves no robot."""
         stops = self._intent.stops if isinstance(self._intent, Go) else ()
-        may_visit = len(stops) == 1 and isinstance(stops[0], AtObject)
+        may_visit = len(stops) == 1 and _is_plain(stops[0])
         return replace(choosing, room=self._room, within=self._within, may_visit=may_visit)
 
     def _replied_about_place(self, reply: Reply, question: Answer, choosing: Choosing) -> Answer:
