@@ -21,7 +21,9 @@ else()
   set(INTERPRETER "/usr/bin/env python3")
 endif()
 function(add_program NAME MODULE FUNCTION)
-  configure_file(cmake/program.py.in "scripts/${NAME}" @ONLY)
+  # Executable already here, since --symlink-install links to this file.
+  configure_file(cmake/program.py.in "scripts/${NAME}" @ONLY FILE_PERMISSIONS
+    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
   install(PROGRAMS "${PROJECT_BINARY_DIR}/scripts/${NAME}" DESTINATION lib/${PROJECT_NAME})
 endfunction()
 add_program(languagerefer cli.main main)
@@ -49,8 +51,11 @@ ament_package()
 
 # ament_python_install_package would clash with the generated interfaces. Their empty __init__.py
 # must give way to ours, which an install would skip if the two had one time stamp.
+# --symlink-install replaces it by itself, and makes its links before this would run.
 ament_get_python_install_dir(python_dir)
-install(CODE "file(REMOVE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${python_dir}/${PROJECT_NAME}/__init__.py\")")
+if(NOT AMENT_CMAKE_SYMLINK_INSTALL)
+  install(CODE "file(REMOVE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${python_dir}/${PROJECT_NAME}/__init__.py\")")
+endif()
 if(INSTALL_PYTHON_SOURCE)
   install(DIRECTORY ${PROJECT_NAME} DESTINATION "${python_dir}" PATTERN __pycache__ EXCLUDE)
 endif()

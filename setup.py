@@ -37,6 +37,16 @@ ROS_WHEELS = [
     "ninja",
 ]
 
+# For a virtual environment that also sees Ubuntu's packages and a ROS 2 from apt.
+BESIDE_APT = [
+    "numpy<2",  # ROS's message modules are compiled against numpy 1
+    "setuptools<80",  # as colcon requires
+    "packaging>=24.2",  # or that setuptools fails in colcon, with a TypeError
+    "transforms3d>=0.4.2",  # for tf_transformations; 22.04's fails with numpy 1.24
+    "pytest>=7,<8",  # 22.04's cannot load the plugin that anyio brings; ROS's plugins want 7
+]
+FAST = ["onnx>=1.17", "onnxruntime>=1.20", "onnxscript>=0.5"]
+
 setup(
     name="languagerefer_ros",
     version=PACKAGE.findtext("version"),
@@ -77,8 +87,9 @@ setup(
             "open3d-cpu; platform_system=='Linux' and platform_machine=='x86_64'",
             "open3d; platform_system!='Linux' or platform_machine!='x86_64'",
         ],
-        "fast": ["onnx>=1.17", "onnxruntime>=1.20", "onnxscript>=0.5"],
-        "camera": ["languagerefer_ros[fast]", "transformers>=4.56"],
+        "colcon": BESIDE_APT,
+        "fast": FAST,
+        "camera": [*FAST, "transformers>=4.56"],
         "voice": ["faster-whisper>=1.1", "silero-vad>=6.3", "sounddevice", "soundfile", "soxr"],
         "speak": ["piper-tts>=1.3"],  # GPL
         "grid3d": ["languagerefer_ros[files,train]"],
