@@ -25,7 +25,9 @@ _SIGHTING_LEAD = 0.03  # metres, so that a sighting's point wins over its copy a
 
 def polar(points: Array, pose: Array) -> tuple[Array, Array]:
     """Azimuth and elevation (2 x N), and range, from a pose with x ahead and z up."""
-    x, y, z = pose[:3, :3].T @ (points[:, :3] - pose[:3, 3]).T
+    local = pose[:3, :3].T @ points[:, :3].T  # 3 x N, since numpy is slow along rows of three
+    local -= pose[:3, :3].T @ pose[:3, 3:]
+    x, y, z = local
     level = np.sqrt(x * x + y * y)
     return np.array([np.arctan2(y, x), np.arctan2(z, level)]), np.sqrt(level * level + z * z)
 

@@ -10,6 +10,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
 
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.limits import MAX_OBJECTS, refuse_above
@@ -21,7 +22,7 @@ from languagerefer_ros.scene.room_frame import MIN_SIZE
 MAX_POINTS = 1536  # kept of each object
 FINEST_SPACING, FIRST_SPACING = 0.01, 0.8  # of thinned points: metres, and a share of a guess
 LEAST_POINTS = 5  # fewer are a segmenter's stray pixels
-PROBES, FEW_PROBES = 100, 48
+PROBES, FEW_PROBES, FEWEST_PROBES = 100, 48, 32
 LEAST_TOLERANCE, MOST_TOLERANCE = 0.04, 0.15  # metres
 NOISE = 0.04  # metres by which a depth camera's outermost points wander
 SAME_SIZE_RATIO, SIZE_PADDING = 0.75, 0.2  # of two bodies' sides, each with these metres added
@@ -100,7 +101,7 @@ class Body:
         sizes = np.ptp([self.bounds, other.bounds], axis=1) + SIZE_PADDING
         return bool((sizes.min(axis=0) > SAME_SIZE_RATIO * sizes.max(axis=0)).all())
 
-    @property
+    @cached_property
     def length(self) -> float:
         return float(np.ptp(self.bounds, axis=0).max())
 
@@ -113,8 +114,13 @@ class Body:
         """How far a point of the same surface may be from the nearest of these."""
         if len(self.cloud) < 4:
             return 0.06
-        spacing = _share_of(self.tree.query(evenly(self.probes, 32), [3])[0][:, 0], 0.5)
-        return min(max(float(spacing) * 1.2, LEAST_TOLERANCE), MOST_TOLERANCE)
+        # For so few probes, building a tree would take longer.
+        squares = cdist(evenly(self.probes, FEWEST_PROBES), self.cloud, "sqeuclidean")
+        rows = np.arange(len(squares))
+        for _ in range(2):  # the probe itself, and its nearest neighbour
+            squares[rows, squares.argmin(axis=1)] = np.inf
+        spacing = math.sqrt(_share_of(squares.min(axis=1), 0.5))
+        return min(max(spacing * 1.2, LEAST_TOLERANCE), MOST_TOLERANCE)
 
     @cached_property
     def color(self) -> Array | None:
