@@ -10,6 +10,7 @@ import torch
 from builders import grid, thing, wall, without
 
 from languagerefer_ros import Grounder, ModelError, Pose2D, Scene, Status
+from languagerefer_ros.dialogue.dialogue import Dialogue
 from languagerefer_ros.language.prohibitions import forbids
 from languagerefer_ros.networks.weights import SHIPPED
 from languagerefer_ros.training.evaluation import Trial, moved
@@ -205,3 +206,34 @@ def test_preparing_a_scene_changes_no_answer(grounder, labelled):
     for scene in (Scene([]), without(labelled, "lamp"), labelled):
         grounder.prepare(scene)
     assert grounder.ground(labelled, "the lamp") == first
+
+
+def plain_room():
+    sofa = thing("couch", 2, 0, color=(120, 118, 116))
+    printer = thing("printer", -2, 2, bottom=0.7, size=(0.45, 0.4, 0.3))
+    return Scene(
+        [sofa, printer, thing("bed", 0, -3), thing("refrigerator", -3, 0), thing("table", 1, 3)]
+    )
+
+
+@pytest.mark.parametrize(
+    "words", ["the green sofa", "the dog bed", "the 3D printer", "the neighbour's fridge"]
+)
+def test_a_word_that_does_not_fit_gives_no_goal(grounder, words):
+    answer = grounder.ground(plain_room(), f"go to {words}")
+    assert answer.status in (Status.NOT_FOUND, Status.AMBIGUOUS)
+
+
+@pytest.mark.parametrize(
+    ("words", "target"),
+    [("the grey sofa", "couch"), ("the big couch", "couch"), ("the dining table", "table")],
+)
+def test_a_word_that_fits_still_gives_a_goal(grounder, words, target):
+    assert grounder.ground(plain_room(), f"go to {words}").target.id == target
+
+
+def test_the_only_one_of_another_colour_is_offered(grounder):
+    scene, dialogue = plain_room(), Dialogue(lifetime=60.0)
+    question = dialogue.respond(grounder, scene, "go to the green sofa", 0.0)
+    assert question.message == "I only know a grey couch. That one?"
+    assert dialogue.respond(grounder, scene, "yes", 1.0).target.id == "couch"

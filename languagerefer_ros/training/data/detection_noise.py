@@ -95,7 +95,7 @@ class DetectionNoise:
         shapes[first_invented:] = scores.invented
         seen.labels[first_invented:] = seen.classes[first_invented:] = UNKNOWN_LABEL
         found = np.pad(found, (0, len(seen) - len(room)), constant_values=True)
-        return Detections(seen, found, names, _weights(rng.beta(*shapes.T), rng))
+        return Detections(seen, found, names, _weights(np.asarray(rng.beta(*shapes.T)), rng))
 
     def _invented(
         self, room: ScannedRoom, present: Array, count: int, rng: np.random.Generator

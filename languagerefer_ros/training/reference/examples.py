@@ -86,6 +86,20 @@ class Examples:
             room = scans.without_fronts(room)
         return self._example(reference, room, np.arange(len(room)), room.boxes, names, weights)
 
+    def detected(
+        self, reference: Reference, room: ScannedRoom, rng: np.random.Generator
+    ) -> Example:
+        """The whole room without fronts, as a detector might give it."""
+        everything = np.ones(len(room), bool)
+        seen, found, names, weights = self._detector.detect(
+            scans.without_fronts(room), everything, rng
+        )
+        missed, found = augmentation.with_misses(reference, everything, found, rng)
+        if not found.any():
+            return self.detected(reference, room, rng)
+        rows = np.flatnonzero(found)
+        return self._example(missed, seen, rows, seen.boxes[rows], names, weights)
+
     def varied(
         self, reference: Reference, room: ScannedRoom, affinity: Array, rng: np.random.Generator
     ) -> Example:

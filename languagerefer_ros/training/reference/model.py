@@ -47,7 +47,8 @@ GENERATED_A_ROOM, MODIFIED_A_ROOM, PROXIMITY_A_ROOM = 40, 32, 8
 CHUNK = 32  # sentences of like length pass through the network together
 DEV_CHUNK = 8  # whole rooms, in all views
 DEV_GENERATED_A_ROOM = 14
-TRUE_LABELS, NOISY_LABELS = "Nr3D", "with noisy labels"  # two of the dev sets
+# The dev sets of people's sentences.
+TRUE_LABELS, NOISY_LABELS, DETECTED = "Nr3D", "with noisy labels", "ScanRefer, detected"
 RATE, WEIGHT_DECAY = 2.5e-3, 0.1
 WORD_DROPOUT = 0.05  # keeps people's sentences from being memorised
 AS_COMMAND_SHARE = 0.35
@@ -105,9 +106,11 @@ class TrainingSet:
                 ("generated", made, None),
             )
         }
+        described = _if_present(run, "scanrefer_train.json.gz", sets.load_scanrefer, "dev")
+        self.dev[DETECTED] = [self.examples.detected(r, self.rooms[r.scan], rng) for r in described]
         encoder = TextEncoder(run.distilbert, run.accelerator().device)
         mirrors = [sets.mirrored(r) for r in every if r.kind in PEOPLES_SETS]
-        texts = [reference.text for reference in (*every, *mirrors, *nr3d_dev)]
+        texts = [reference.text for reference in (*every, *mirrors, *nr3d_dev, *described)]
         self.texts = TextCache(encoder, texts, run.output / "cache" / "features.sqlite")
         self.vocabulary = encoder.label_vectors(self.examples.vocabulary)
         words = torch.from_numpy(encoder.words(np.arange(len(encoder.embeddings))))
@@ -163,8 +166,9 @@ class TrainingSet:
         return ", ".join(figures) or "no sentences"
 
     def cases(self, network: nn.Module) -> list[Case]:
-        """People's `dev` sentences, with true and with noisy labels."""
-        return self._cases(network, [*self.dev[TRUE_LABELS], *self.dev[NOISY_LABELS]])
+        """People's `dev` sentences, with true labels, with noisy ones, and among detections."""
+        examples = [e for name in (TRUE_LABELS, NOISY_LABELS, DETECTED) for e in self.dev[name]]
+        return self._cases(network, examples)
 
     @torch.no_grad()
     def _cases(self, network: nn.Module, examples: Sequence[Example]) -> list[Case]:
@@ -188,21 +192,24 @@ def _sentences(
     def nr3d(clear: bool) -> list[Reference]:
         return [_as_command(r, rng) for r in sets.load_nr3d(run.data, "train", clear)]
 
-    def optional(file: str, load: Callable[[Path, str], list[Reference]]) -> list[Reference]:
-        return load(run.data, "train") if (run.data / "sentences" / file).exists() else []
-
     sources: dict[str, Callable[[], list[Reference]]] = {
         "nr3d": lambda: nr3d(True),
         "unclear": lambda: nr3d(False),
         "generated": lambda: generate(rooms, "train", GENERATED_A_ROOM * len(rooms), run.seed),
         "modified": lambda: modified(rooms, "train", MODIFIED_A_ROOM * len(rooms), run.seed),
-        "sr3d": lambda: optional("sr3d.csv.gz", sets.load_sr3d),
+        "sr3d": lambda: _if_present(run, "sr3d.csv.gz", sets.load_sr3d),
         "proximity": lambda: proximity(rooms, PROXIMITY_A_ROOM * len(rooms), run.seed),
-        "scanrefer": lambda: optional("scanrefer_train.json.gz", sets.load_scanrefer),
-        "sg3d": lambda: optional("sg3d_steps.csv.gz", sets.load_sg3d),
+        "scanrefer": lambda: _if_present(run, "scanrefer_train.json.gz", sets.load_scanrefer),
+        "sg3d": lambda: _if_present(run, "sg3d_steps.csv.gz", sets.load_sg3d),
     }
     wanted = run.sentences or sources
     return {name: load() for name, load in sources.items() if name in wanted}
+
+
+def _if_present(
+    run: Run, file: str, load: Callable[[Path, str], list[Reference]], split: str = "train"
+) -> list[Reference]:
+    return load(run.data, split) if (run.data / "sentences" / file).exists() else []
 
 
 def _chunks(examples: Sequence[Example], size: int = CHUNK) -> list[Sequence[Example]]:
