@@ -24,7 +24,6 @@ from languagerefer_ros.training.evaluation import Trial, moved
         ("the chair closest to the monitor", "chair at the desk"),
         ("go to the red chair", "chair by the window"),
         ("go to the nearest chair", "chair at the table"),
-        ("the chair on your right", "chair at the table"),
     ],
 )
 def test_commands_in_a_room_labelled_from_points(grounder, labelled, text, target):
@@ -32,6 +31,17 @@ def test_commands_in_a_room_labelled_from_points(grounder, labelled, text, targe
     assert answer.status is Status.GROUNDED
     assert answer.target.id == target
     assert sum(candidate.probability for candidate in answer.candidates) <= 1 + 1e-6
+
+
+def test_of_two_chairs_to_the_right_the_one_squarely_so_comes_first(grounder, labelled):
+    """They are 93 and 40 degrees to the right. The robot may ask, but takes no other."""
+    answer = grounder.ground(labelled, "the chair on your right")
+    assert answer.status in (Status.GROUNDED, Status.AMBIGUOUS)
+    assert [c.object.id for c in answer.candidates[:2]] == [
+        "chair at the table",
+        "chair at the desk",
+    ]
+    assert answer.confidence > 0.5
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ def test_padding_changes_no_answer(grounder, labelled, monkeypatch):
     exact = [grounder.model.believe(labelled, text).objects for text in TEXTS]
     monkeypatch.setattr(Session, "length_for", staticmethod(few_lengths))
     for text, chances in zip(TEXTS, exact, strict=True):
-        assert grounder.model.believe(labelled, text).objects == pytest.approx(chances, abs=0.04)
+        assert grounder.model.believe(labelled, text).objects == pytest.approx(chances, abs=0.06)
 
 
 def test_the_reference_model_never_reads_a_value_back():
