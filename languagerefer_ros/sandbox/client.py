@@ -52,7 +52,7 @@ class Client(Node):
             self.wait_for(
                 lambda: publisher.get_subscription_count() >= listeners, f"a subscriber to {topic}"
             )
-            self.pause(0.2)  # the other side may learn of the match a moment later
+            self.pause(0.5)  # the other side may learn of the match a moment later
         return self._outlets[topic]
 
     def send(self, topic: str, message: Any, qos: Any = 100, listeners: int = 1) -> None:

@@ -117,7 +117,9 @@ def test_empty_clouds_millimetres_and_other_clocks_are_named(system, room):
     ]
     system.send("segmented_cloud", cloud_message(scaled, header(0)))
     system.await_status("millimetres")
-    system.send("tf", tf_message("map", "simulated", planar(0, 0), 12.0), listeners=3)
+    for tick in range(10):  # as a simulator goes on sending; DDS may drop a new publisher's first
+        system.send("tf", tf_message("map", "simulated", planar(0, 0), 12 + tick / 10), listeners=3)
+        system.pause(0.2)
     show(system, room.objects, system.header("simulated"))
     system.await_status("use_sim_time")
     assert not system.labels()
