@@ -49,9 +49,12 @@ def show(system, objects, stamp=None):
 
 
 def refused(system, text, status, cause):
-    grounding = system.say(text)
-    system.pause(0.3)
-    assert (grounding.status, grounding.text, grounding.target.id) == (status, text, "")
+    for _ in range(10):  # the labeler's status may reach the grounder later than it reached us
+        grounding = system.say(text)
+        system.pause(0.3)
+        assert (grounding.status, grounding.text, grounding.target.id) == (status, text, "")
+        if cause in grounding.message:
+            break
     assert cause in grounding.message
     assert system.heard["reply"][-1].data == grounding.message
     assert not system.heard["goal_pose"]
