@@ -13,7 +13,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from languagerefer_ros.grounding.inputs import OBJECT, ROBOT, SPEAKER, Rooms, Sentences
+from languagerefer_ros.grounding.inputs import CERTAIN, OBJECT, ROBOT, SPEAKER, Rooms, Sentences
 from languagerefer_ros.networks.layers import APPEARANCE_FEATURES, appearance, box_gaps, contact
 from languagerefer_ros.scene.boxes import (
     HEIGHT,
@@ -31,7 +31,6 @@ from languagerefer_ros.scene.boxes import (
 from languagerefer_ros.scene.directions import QUARTER_TURN
 
 LOG_BRIGHTNESS = 7  # the column of `appearance`
-CERTAIN = 0.999  # the probability of a label that was given and not guessed
 FAINT_RIVAL_POWER = 6  # keeps many faint rivals from adding up to a real one
 
 

@@ -65,7 +65,7 @@ class DetectionNoise:
     def detect(self, room: ScannedRoom, present: Array, rng: np.random.Generator) -> Detections:
         """Of the objects that are `present`."""
         amount = rng.uniform(*AMOUNTS)
-        is_structure = np.isin(room.classes, list(STRUCTURE_LABELS))
+        is_structure = _is_structure(room)
         longest = room.boxes[:, SIZE].max(axis=1)
         miss_chance = amount * np.where(longest < SMALL, SMALL_MISSED, MISSED)
         found = present & (rng.random(len(room)) > miss_chance)
@@ -126,8 +126,12 @@ class DetectionNoise:
         return names, is_right
 
 
+def _is_structure(room: ScannedRoom) -> Array:
+    return np.isin(room.classes, list(STRUCTURE_LABELS))
+
+
 def _furniture(room: ScannedRoom, count: int, rng: np.random.Generator) -> ScannedRoom:
-    rows = np.flatnonzero(~np.isin(room.classes, list(STRUCTURE_LABELS)))
+    rows = np.flatnonzero(~_is_structure(room))
     return room.take(rng.permutation(rows)[:count])
 
 
