@@ -178,6 +178,7 @@ def _train(command: Command) -> None:
     add("--data", type=Path, default=DATA, help="default: %(default)s")
     add("--output", type=Path, default="runs/latest", help="default: %(default)s")
     add("--steps", type=_count, help="default: the shipped model's; 300 to fine-tune")
+    add("--batch", type=_count, help="sentences a step, for `teachers`, `reference` and `paper`")
     add("--seed", type=_natural, default=0)
     add("--distilbert", metavar="FOLDER", help="instead of the hub's copy")
     add("--fine-tune", action="store_true", help="start from trained weights")
@@ -216,7 +217,6 @@ def _train(command: Command) -> None:
     )
     add("--true-labels", action="store_true", help="instead of its classifier's")
     add("--orientation", action="store_true", help="turn each room to the annotated viewpoint")
-    add("--batch", type=_count, default=32, help="default: %(default)s")
 
 
 def _prepare(command: Command) -> None:

@@ -44,7 +44,7 @@ def run(args: Namespace) -> None:
     elif args.model == "paper":
         from languagerefer_ros.training.reference.paper import Recipe, train_paper
 
-        recipe = Recipe(args.losses, args.true_labels, args.orientation, args.batch)
+        recipe = Recipe(args.losses, args.true_labels, args.orientation, args.batch or Recipe.batch)
         train_paper(_run(args, PAPER_STEPS), recipe)
         option = "model"
     else:
@@ -72,4 +72,5 @@ def _run(args: Namespace, steps: int) -> Run:
         Path(args.weights or SHIPPED) if args.fine_tune else None,
         args.rate or (FINE_TUNING_RATE if args.fine_tune else 1.0),
         tuple(args.sentences),
+        args.batch,
     )

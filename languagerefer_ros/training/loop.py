@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from accelerate import Accelerator
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.optim import AdamW, Optimizer
+from torch.utils.data import DataLoader, Dataset
 from tqdm import tqdm
 
 from languagerefer_ros.files.atomic import write_atomically
@@ -26,9 +28,13 @@ DECAY_SHARE = 0.7  # the last part of the run, in which the learning rate falls 
 MAX_GRADIENT_NORM = 2.0
 MUON_LEAST_SIDE = 16  # thinner matrices, and all vectors, are left to AdamW
 ADAMW_BETAS = (0.9, 0.98)
+SPARE_CORES, MOST_WORKERS = 2, 12  # of the processes that draw batches for a GPU
 
-# Draws one batch and returns its loss under the network, which lives on the device.
-Objective = Callable[[nn.Module, np.random.Generator, torch.device], Tensor]
+# Makes one step's batch on the CPU, in parts. Each part's gradient is taken before the next part
+# is begun, which bounds the memory.
+Draw = Callable[[np.random.Generator], Sequence[Any]]
+# The loss of one part under the network, which lives on the device.
+Objective = Callable[[nn.Module, Any, torch.device], Tensor]
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,7 @@ class Run:
     start: Path | None = None  # weights to fine-tune
     rate: float = 1.0  # as a share of each network's own learning rate
     sentences: tuple[str, ...] = ()  # the sets to learn from; empty for all
+    batch: int | None = None  # sentences a step, in place of the model's own number
 
     def network(self, kind: type[Network], name: str, **config: Any) -> Network:
         if self.start:
@@ -52,6 +59,20 @@ class Run:
 
     def accelerator(self) -> Accelerator:
         return Accelerator(cpu=choose_device(self.device).type == "cpu")
+
+
+@dataclass(frozen=True)
+class _Steps(Dataset[tuple[int, Sequence[Any]]]):
+    """Each step has its own seed, so a resumed run equals an unbroken one."""
+
+    draw: Draw | None
+    seed: int
+    process: int
+
+    def __getitem__(self, step: int) -> tuple[int, Sequence[Any]]:
+        """A seed for torch, and the batch."""
+        rng = np.random.default_rng([self.seed, step, self.process])
+        return int(rng.integers(2**31)), self.draw(rng) if self.draw else [rng]
 
 
 def fit(
@@ -64,8 +85,13 @@ def fit(
     rate: float,
     weight_decay: float,
     muon: bool = True,
+    draw: Draw | None = None,
 ) -> None:
-    """Train to `run.steps`, from the checkpoint in `run.output` if there is one."""
+    """Train to `run.steps`, from the checkpoint in `run.output` if there is one.
+
+    Without `draw`, the objective is given the step's random generator, and draws for itself. With
+    it, a GPU gets its batches from other processes, and works in bfloat16.
+    """
     accelerator, rate = run.accelerator(), rate * run.rate
     network.to(accelerator.device)
     optimizers = (
@@ -77,13 +103,22 @@ def fit(
     first = _resume(checkpoint, network, optimizers) if checkpoint.exists() else 0
     model, *prepared = accelerator.prepare(network, *optimizers)
     quiet = not accelerator.is_main_process
-    progress = tqdm(range(first, run.steps), name, run.steps, initial=first, disable=quiet)
-    for step in progress:
-        # Each step has its own seed, so a resumed run equals an unbroken one.
-        rng = np.random.default_rng([run.seed, step, accelerator.process_index])
-        torch.manual_seed(int(rng.integers(2**31)))
-        loss = objective(model.train(), rng, accelerator.device)
-        accelerator.backward(loss)
+    is_fast = draw is not None and accelerator.device.type == "cuda"
+    batches = _batches(
+        _Steps(draw, run.seed, accelerator.process_index),
+        range(first, run.steps),
+        _workers(accelerator.num_processes) if is_fast else 0,
+    )
+    progress = tqdm(batches, name, run.steps, initial=first, disable=quiet)
+    for step, (seed, parts) in enumerate(progress, first):
+        torch.manual_seed(seed)
+        model.train()
+        loss = torch.zeros((), device=accelerator.device)
+        for part in parts:
+            with torch.autocast(accelerator.device.type, torch.bfloat16, enabled=is_fast):
+                part_loss = objective(model, part, accelerator.device)
+            accelerator.backward(part_loss)
+            loss += part_loss.detach()
         accelerator.clip_grad_norm_(model.parameters(), MAX_GRADIENT_NORM)
         for optimizer in prepared:
             for group in optimizer.param_groups:
@@ -99,6 +134,22 @@ def fit(
                 progress.write(f"{name}, step {step + 1}, dev: {dev_report()}")
     accelerator.wait_for_everyone()
     network.eval()
+
+
+def _workers(processes: int) -> int:
+    cores = len(os.sched_getaffinity(0)) // processes
+    return max(1, min(MOST_WORKERS, cores - SPARE_CORES))
+
+
+def _batches(steps: _Steps, numbers: range, workers: int) -> Iterable[tuple[int, Sequence[Any]]]:
+    return DataLoader(
+        steps,
+        batch_size=None,
+        sampler=numbers,
+        num_workers=workers,
+        collate_fn=lambda drawn: drawn,  # as it is, and not as tensors
+        multiprocessing_context="fork" if workers else None,  # which shares the training set
+    )
 
 
 def _schedule(step: int, steps: int) -> float:
