@@ -7,15 +7,19 @@ from importlib import import_module
 from multiprocessing import get_context
 from typing import Any
 
-JOBS: dict[str, list[tuple[Any, ...]]] = {
-    "objects": [("in_python.by_objects",)],
-    "points": [("in_python.by_points",), ("camera.camera_time",)],
-    "replay": [("in_python.replay_speed",), *(("in_python.replay_memory", n) for n in (1, 20))],
-    "ros": [("over_ros.command_to_goal", in_building) for in_building in (False, True)],
-    "cli": [("command_line.commands",)],
-    "train": [("command_line.training",)],
-}
-PARTS = ("ground", "label", *JOBS)
+PARTS = ("ground", "label", "objects", "points", "replay", "ros", "cli", "train")
+
+
+def jobs(split: str) -> dict[str, list[tuple[Any, ...]]]:
+    """For each part that needs no comparison: its functions, with their arguments."""
+    return {
+        "objects": [("in_python.by_objects", split)],
+        "points": [("in_python.by_points", split), ("camera.camera_time", split)],
+        "replay": [("in_python.replay_speed",), *(("in_python.replay_memory", n) for n in (1, 20))],
+        "ros": [("over_ros.command_to_goal", split, in_building) for in_building in (False, True)],
+        "cli": [("command_line.commands", split)],
+        "train": [("command_line.training",)],
+    }
 
 
 def apart(job: str, *arguments: Any) -> Any:
@@ -28,15 +32,18 @@ def apart(job: str, *arguments: Any) -> Any:
 def main() -> None:
     parser = ArgumentParser("python -m benchmarks.speed")
     parser.add_argument("--only", nargs="+", default=PARTS, choices=PARTS)
-    parts = parser.parse_args().only
-    if "ground" in parts:
-        print(f"  {apart('paper.ground_time') / apart('in_python.ground_time'):.1f} times as fast")
-    if "label" in parts:
-        ours = apart("in_python.label_time")
+    parser.add_argument("--split", default="test", choices=("test", "dev"), help="profile on dev")
+    args = parser.parse_args()
+    if "ground" in args.only:
+        theirs, ours = (apart(f"{who}.ground_time", args.split) for who in ("paper", "in_python"))
+        print(f"  {theirs / ours:.1f} times as fast")
+    if "label" in args.only:
+        ours = apart("in_python.label_time", args.split)
         for centres in ((512, 128), (32, 16)):
-            print(f"  {apart('paper.label_time', *centres) / ours:.1f} times as fast")
-    for job in (job for part in JOBS if part in parts for job in JOBS[part]):
-        apart(*job)
+            print(f"  {apart('paper.label_time', args.split, *centres) / ours:.1f} times as fast")
+    for part, listed in jobs(args.split).items():
+        for job in listed if part in args.only else ():
+            apart(*job)
 
 
 if __name__ == "__main__":

@@ -61,8 +61,8 @@ def _segmenter_steps(frames: list[Frame]) -> Iterator[Callable[[], object]]:
         yield partial(stage.take, header.stamp.sec + 1)
 
 
-def places() -> dict[str, list[Frame]]:
-    scan = inputs.scans()[1]
+def places(split: str) -> dict[str, list[Frame]]:
+    scan = inputs.scans(split)[1]
     x, y = np.mean([item.center[:2] for item in scan.objects], axis=0)
     return {
         "the simulator's flat": list(_frames(furnished_flat(), LOOKOUTS[0].x, LOOKOUTS[0].y)),
@@ -70,10 +70,10 @@ def places() -> dict[str, list[Frame]]:
     }
 
 
-def camera_time() -> None:
+def camera_time(split: str) -> None:
     torch.set_num_threads(LabelerParameters.threads)  # as in labeler_node
     labeler, turn = Labeler.load(), math.ceil(FRAMES_A_TURN)
-    for name, frames in places().items():
+    for name, frames in places(split).items():
         transforms = TransformBuffer()
         stage = Perception(LabelerParameters(), labeler, transforms)
         timed(f"{name}: a frame of the first turn", labeler_steps(stage, transforms, frames[:turn]))

@@ -21,18 +21,18 @@ def _run(*arguments: object) -> str:
     return subprocess.run(command, check=True, capture_output=True, text=True).stderr
 
 
-def commands() -> None:
+def commands(split: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         labelled, blank = Path(folder, "labelled.yaml"), Path(folder, "blank.yaml")
-        save_scene(next(inputs.visits())[0][0], labelled)
-        save_scene(inputs.scans()[0], blank)
+        save_scene(next(inputs.visits(split))[0][0], labelled)
+        save_scene(inputs.scans(split)[0], blank)
         for arguments in (
             ["--help"],
             ["ground", labelled, "the door"],
             ["ask", labelled, "is there a door"],
             ["label", blank],
             ["replay", DATA / "bags/office_map"],
-            ["evaluate", "--every", 15],
+            ["evaluate", "--split", split, "--every", 15],
         ):
             timed(f"languagerefer {arguments[0]}", [partial(_run, *arguments)] * 3)
 

@@ -23,8 +23,8 @@ from languagerefer_ros.replay.bag import read_bag
 from languagerefer_ros.replay.player import Cue, Player
 
 
-def ground_time() -> float:
-    grounder, visits = Grounder.load(), list(inputs.visits())
+def ground_time(split: str) -> float:
+    grounder, visits = Grounder.load(), list(inputs.visits(split))
     grounder.ground(visits[-1][0][0], "to warm up")
     timed("ours: the first sentence in a scene", (partial(grounder.ground, *v[0]) for v in visits))
 
@@ -33,19 +33,19 @@ def ground_time() -> float:
             grounder.ground(visit[0][0], "to see the room")
             yield from (partial(grounder.ground, *case) for case in visit[1:])
 
-    return timed("ours: a later sentence", later())
+    return timed(f"ours, with {grounder.model.engine}: a later sentence", later())
 
 
-def label_time() -> float:
-    labeler, scans = Labeler.load(), inputs.scans()
+def label_time(split: str) -> float:
+    labeler, scans = Labeler.load(), inputs.scans(split)
     labeler.label(scans[0])
     return timed("ours: label a room", (partial(labeler.label, scan) for scan in scans * 3))
 
 
-def by_objects() -> None:
+def by_objects(split: str) -> None:
     grounder = Grounder.load()
-    for wanted in (20, 200, 2000):
-        first, *rest = inputs.building(wanted)
+    for wanted in (20, 150, 2000):
+        first, *rest = inputs.building(split, wanted)
         name = f"{len(first[0].objects):,} objects"
         anew = (replace(scene, objects=list(map(replace, scene.objects))) for scene, _ in rest[:9])
         timed(
@@ -65,10 +65,10 @@ def dense_cloud(scene: Scene, points: int, rng: np.random.Generator, header: obj
     return plain.cloud(xyz, None, numbers[rows], header)
 
 
-def by_points() -> None:
+def by_points(split: str) -> None:
     labeler, scan, rng, clock = (
         Labeler.load(),
-        inputs.scans()[0],
+        inputs.scans(split)[0],
         np.random.default_rng(0),
         count(1),
     )

@@ -52,14 +52,14 @@ def _roomiest_place(room: Scene) -> Pose2D:
     return Pose2D(*grid.places(np.argwhere(clearance == clearance.max())[0]))
 
 
-def _building() -> Scene:
-    objects = inputs.building(2000)[0][0].objects
+def _building(split: str) -> Scene:
+    objects = inputs.building(split, 2000)[0][0].objects
     shift = BUILDING_AT - np.mean([(*item.center[:2], 0.0) for item in objects], axis=0)
     return Scene([replace(item, center=tuple(item.center + shift)) for item in objects])
 
 
-def command_to_goal(in_building: bool) -> None:
-    (room, texts), others = inputs.busiest_scan(), _building() if in_building else Scene([])
+def command_to_goal(split: str, in_building: bool) -> None:
+    (room, texts), others = inputs.busy_scan(split), _building(split) if in_building else Scene([])
     solids = obstacles([*room.objects, *others.objects], 0.0, 1.2)
     grid, robot = drawn(solids, np.array([MAP_AT]), 50.0, 0.0), _roomiest_place(room)
     namespace, rng = private_namespace(), np.random.default_rng(0)

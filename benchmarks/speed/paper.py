@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from benchmarks.speed import inputs
 from benchmarks.speed.timing import timed
-from languagerefer_ros import Grounder, Scene
+from languagerefer_ros import Scene
 from languagerefer_ros.grounding.paper import PaperModel
 from languagerefer_ros.networks.weights import choose_device
 from languagerefer_ros.training.reference.paper import untrained
@@ -48,7 +48,7 @@ class SetAbstraction(nn.Module):
         return centres, self.mlp(grouped.permute(0, 3, 1, 2)).amax(-1).mT
 
 
-def label_time(fine: int, coarse: int) -> float:
+def label_time(split: str, fine: int, coarse: int) -> float:
     device = choose_device("auto")
     stages = nn.ModuleList(
         [
@@ -72,18 +72,18 @@ def label_time(fine: int, coarse: int) -> float:
             xyz, features = stage(xyz, features)
         head(features[:, 0]).cpu()
 
-    scans = inputs.scans()
+    scans = inputs.scans(split)
     label(scans[0])
     return timed(
         f"the paper: label a room, {fine} and {coarse} centres", (partial(label, s) for s in scans)
     )
 
 
-def ground_time() -> float:
+def ground_time(split: str) -> float:
+    """Its model alone: it has no reader, and words no reply."""
     (network, folder), device = untrained([str(n) for n in range(CLASSES)]), choose_device("auto")
     model = PaperModel(
         network.eval().to(device), Tokenizer.from_file(str(folder / "tokenizer.json"))
     )
-    grounder = Grounder(Grounder.load().reader, model, 0.0)
-    cases = [case for visit in inputs.visits() for case in visit[1:]]
-    return timed("the paper: a sentence", (partial(grounder.ground, *case) for case in cases))
+    cases = [case for visit in inputs.visits(split) for case in visit[1:]]
+    return timed("the paper: a sentence", (partial(model.believe, *case) for case in cases))

@@ -73,9 +73,9 @@ class RoomBelief:
             view_weights += concentration * no_landmark * np.cos(yaws - sight)
         views = softmax(view_weights)
         # "None of these" scores zero.
-        with_none = np.pad(logits / calibration.temperature, ((0, 0), (0, 1)))
+        with_none = np.hstack([logits / calibration.temperature, np.zeros((len(logits), 1))])
         choices = softmax(with_none, axis=1)[:, :-1]  # views x objects
-        viewpoint = Viewpoint(tuple(wrap(yaw) for yaw in yaws), tuple(views.tolist()))
+        viewpoint = Viewpoint(tuple(map(wrap, yaws.tolist())), tuple(views.tolist()))
         objects = views @ choices
         depends_on_view = np.ptp(choices[:, objects.argmax()]) > LIKELY
         by_heading = bool(no_landmark > LIKELY and depends_on_view)

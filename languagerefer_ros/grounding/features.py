@@ -14,7 +14,14 @@ import torch
 from torch import Tensor
 
 from languagerefer_ros.grounding.inputs import CERTAIN, OBJECT, ROBOT, SPEAKER, Rooms, Sentences
-from languagerefer_ros.networks.layers import APPEARANCE_FEATURES, appearance, box_gaps, contact
+from languagerefer_ros.networks.layers import (
+    APPEARANCE_FEATURES,
+    appearance,
+    box_gaps,
+    columns_last,
+    contact,
+    lengths,
+)
 from languagerefer_ros.scene.boxes import (
     HEIGHT,
     SIZE,
@@ -140,7 +147,7 @@ def word_matches(rooms: Rooms, sentences: Sentences) -> Tensor:
     # "trash can" and "white ##board" match two tokens together.
     together = (whole + whole.roll(-1, 1)) / (words + words.roll(-1, 1)).norm(dim=-1)[..., None]
     whole = torch.maximum(whole, torch.maximum(together, together.roll(1, 1)))
-    cosines = [cosine.clamp(min=0).square().mT for cosine in (whole, last)]
+    cosines = [cosine.relu().square().mT for cosine in (whole, last)]
     # The square root lets a label that came second still be noticed.
     weights = (rooms.labels, rooms.labels.sqrt())
     matches = torch.stack([weight @ cosine for weight in weights for cosine in cosines], -1)
@@ -150,7 +157,7 @@ def word_matches(rooms: Rooms, sentences: Sentences) -> Tensor:
 def rivalry(rooms: Rooms) -> Tensor:
     """From 0 to 1, how likely two objects are to go by one name: (batch, i, j)."""
     whole, last = rooms.label_vectors.unbind(1)
-    alike = (0.5 * (whole @ whole.T + last @ last.T)).clamp(min=0).square()  # (labels, labels)
+    alike = (0.5 * (whole @ whole.T + last @ last.T)).relu().square()  # (labels, labels)
     overlap = rooms.labels @ alike @ rooms.labels.mT
     norms = (overlap.diagonal(dim1=1, dim2=2) + 1e-4).sqrt()
     off_diagonal = 1 - torch.eye(norms.shape[1], device=norms.device)
@@ -159,10 +166,10 @@ def rivalry(rooms: Rooms) -> Tensor:
 
 def _ranks(columns: tuple[Tensor, ...], rivals: Tensor) -> Tensor:
     """Soft counts of the rivals that have more, then less, in k columns: (batch, objects, 2 k)."""
-    values = torch.stack(list(columns), -1).mT  # (batch, k, objects)
+    values = torch.stack(list(columns), 1)  # (batch, k, objects)
     more = (values[:, :, None] - values[..., None]).sigmoid() * rivals[:, None]  # (batch, k, i, j)
     above = more.sum(-1).mT
-    below = (rivals.sum(-1, keepdim=True) - above).clamp(min=0)
+    below = (rivals.sum(-1, keepdim=True) - above).relu()
     return torch.cat([above, below], -1).log1p() * 1.5
 
 
@@ -212,41 +219,45 @@ def pair_features(rooms: Rooms, rivals: Tensor) -> Tensor:
     """What holds between i and j in any view: (batch, i, j, PAIR_FEATURES)."""
     boxes = rooms.boxes
     offset, gap = box_gaps(boxes)
-    distance, clearance = offset[..., XY].norm(dim=-1), gap.clamp(min=0).norm(dim=-1)
-    x, y = offset[..., X] / (distance + 0.05), offset[..., Y] / (distance + 0.05)
-    cos, sin = (
-        rooms.fronts.cos().nan_to_num()[..., None],
-        rooms.fronts.sin().nan_to_num()[..., None],
-    )
-    ahead, left = cos * x + sin * y, cos * y - sin * x
+    distance, clearance = lengths(offset[:, XY]), lengths(gap.relu())
+    x, y = (offset[:, XY] / (distance + 0.05)[:, None]).unbind(1)
+    cos, sin = _headings(rooms.fronts)[:, :, None].unbind(-1)  # (batch, i, 1)
+    ahead, left = (cos * x + sin * y) * 1.5, (cos * y - sin * x) * 1.5
     log_volume = boxes[..., SIZE].log().sum(-1)
     log_brightness = appearance(rooms.colors)[..., LOG_BRIGHTNESS]
     i_on_j, j_on_i, i_covered, j_covered = contact(boxes, gap)
+    leads = _lead(torch.stack([-distance, -clearance, distance, clearance], 1), rivals)
+    closest_by_centre, closest_by_surface, farthest_by_centre, farthest_by_surface = leads.unbind(1)
     pair = _Pair(
         log_distance=(distance + 0.1).log(),
         distance=distance.clamp(max=12) / 3,
         log_clearance=(clearance + 0.05).log(),
         touching=(-clearance * 4).exp(),
-        j_above_i=offset[..., Z].clamp(-2, 2),
-        vertical_gap=(gap[..., Z] * 2).tanh(),
+        j_above_i=offset[:, Z].clamp(-2, 2),
+        vertical_gap=(gap[:, Z] * 2).tanh(),
         i_on_j=i_on_j,
         j_on_i=j_on_i,
         i_covered=i_covered,
         j_covered=j_covered,
-        j_ahead_of_i=ahead * 1.5,
-        j_left_of_i=left * 1.5,
-        i_ahead_of_j=ahead.mT * 1.5,
-        i_left_of_j=left.mT * 1.5,
+        j_ahead_of_i=ahead,
+        j_left_of_i=left,
+        i_ahead_of_j=ahead.mT,
+        i_left_of_j=left.mT,
         j_larger=(_j_minus_i(log_volume) / 2).tanh(),
         j_brighter=(_j_minus_i(log_brightness) * 2).tanh(),
         are_rivals=rivals * 2,
         are_same=torch.eye(boxes.shape[1], device=boxes.device).expand_as(rivals),
-        closest_by_centre=_lead(-distance, rivals),
-        closest_by_surface=_lead(-clearance, rivals),
-        farthest_by_centre=_lead(distance, rivals),
-        farthest_by_surface=_lead(clearance, rivals),
+        closest_by_centre=closest_by_centre,
+        closest_by_surface=closest_by_surface,
+        farthest_by_centre=farthest_by_centre,
+        farthest_by_surface=farthest_by_surface,
     )
-    return torch.stack(list(pair), -1)
+    return columns_last(pair)
+
+
+def _headings(yaws: Tensor) -> Tensor:
+    """Unit vectors (..., 2), or zero where the yaw is NaN."""
+    return torch.where(yaws.isnan()[..., None], 0.0, torch.stack([yaws.cos(), yaws.sin()], -1))
 
 
 def _j_minus_i(values: Tensor) -> Tensor:
@@ -258,11 +269,12 @@ def _lead(merit: Tensor, rivals: Tensor) -> Tensor:
     """From -1 to 1, by how much i outdoes its best rival in `merit` (metres) towards j.
 
     The best rival's merit is a log-sum-exp over all objects, weighted by their rivalry with i.
+    `merit` and the result are (batch, kinds of merit, i, j).
     """
-    odds = (merit.clamp(-12, 12) * 4).exp()
-    others = odds * (1 - torch.eye(odds.shape[1], device=odds.device))
-    best = (rivals.pow(FAINT_RIVAL_POWER) @ others + 1e-25).log()
-    return ((odds.log() - best) / 2.5).tanh()
+    log_odds = merit.clamp(-12, 12) * 4
+    others = log_odds.exp() * (1 - torch.eye(merit.shape[2], device=merit.device))
+    best = (rivals.pow(FAINT_RIVAL_POWER)[:, None] @ others + 1e-25).log()
+    return ((log_odds - best) / 2.5).tanh()
 
 
 def in_view(boxes: Tensor, views: Tensor) -> Tensor:
@@ -285,9 +297,9 @@ def view_object_features(
         share_of_room=(xy / half_room).clamp(-2, 2),
         bearing=bearing,
         log_size=size.log() / 2,
-        to_upper_walls=(half_room - xy - size / 2).clamp(min=0).log1p(),
-        to_lower_walls=(half_room + xy - size / 2).clamp(min=0).log1p(),
-        front=torch.stack([fronts.cos(), fronts.sin()], -1).nan_to_num(),
+        to_upper_walls=(half_room - xy - size / 2).relu().log1p(),
+        to_lower_walls=(half_room + xy - size / 2).relu().log1p(),
+        front=_headings(fronts),
         to_rivals=((rivals @ xy) - rivals.sum(-1, keepdim=True) * xy).tanh(),
     )
     ranked = _ViewRanked(
@@ -300,7 +312,7 @@ def view_pair_features(boxes: Tensor) -> Tensor:
     """From boxes in the view: (rows, i, j, VIEW_PAIR_FEATURES)."""
     x, y, _, size_x, size_y, _ = boxes.unbind(-1)
     forward, left = _j_minus_i(x), _j_minus_i(y)
-    distance = (forward.square() + left.square()).sqrt() + 0.05
+    distance = (forward * forward + left * left).sqrt() + 0.05
     radius = (x.square() + y.square()).sqrt() + 0.2
     # Less its transpose, this is the cross product of i's bearing and j's.
     half_cross = (x / radius)[..., None] * (y / radius)[:, None]
@@ -313,4 +325,4 @@ def view_pair_features(boxes: Tensor) -> Tensor:
         sideways_gap=(left.abs() * 2 - size_y[:, None] - size_y[..., None]).tanh(),
         left_from_centre=((half_cross - half_cross.mT) * 4).tanh(),
     )
-    return torch.stack(list(pair), -1)
+    return columns_last(pair)

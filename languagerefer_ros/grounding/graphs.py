@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import normalize
+from torch.nn.functional import gelu, linear, normalize
 
 from languagerefer_ros.grounding.inputs import Rooms, Sentences
 from languagerefer_ros.grounding.network import ReferenceModel
 from languagerefer_ros.grounding.text import LAYERS, WIDTH, TextEncoder
+from languagerefer_ros.networks import layers
 from languagerefer_ros.networks.exports.cache import exported
 from languagerefer_ros.networks.exports.cuda_graphs import CudaGraphs
 from languagerefer_ros.networks.exports.eager import Eager
 from languagerefer_ros.networks.exports.graph import Engine, Graph
+from languagerefer_ros.networks.layers import masking, self_attention
 from languagerefer_ros.networks.weights import load_network, weights_file
 
 _HERE = Path(__file__).parent
@@ -23,15 +26,40 @@ _SCORER_SOURCES = ("graphs.py", "network.py", "features.py", "../networks/layers
 
 
 class Reader(nn.Module):
-    """From one sentence's word embeddings to its features."""
+    """From one sentence's word embeddings to its features: DistilBERT, in few operations."""
 
     def __init__(self, encoder: TextEncoder) -> None:
         super().__init__()
-        self.bert = encoder.bert
+        bert: Any = encoder.bert
+        self.positions, self.norm = bert.embeddings.position_embeddings, bert.embeddings.LayerNorm
+        self.blocks = nn.ModuleList(map(_Block, bert.transformer.layer))
 
     def forward(self, embeddings: Tensor, mask: Tensor) -> tuple[Tensor]:
-        embeddings = embeddings.to(next(self.bert.parameters()).dtype)
-        return (self.bert(inputs_embeds=embeddings, attention_mask=mask).last_hidden_state.float(),)
+        positions = self.positions.weight[: embeddings.shape[1]]
+        x = self.norm(embeddings.to(positions.dtype) + positions)  # (1, tokens, WIDTH)
+        padding = masking(mask)[:, None, None].to(x.dtype)
+        for block in self.blocks:
+            x = block(x, padding)
+        return (x.float(),)
+
+
+class _Block(nn.Module):
+    """One of DistilBERT's layers, with its query, key and value from one product."""
+
+    def __init__(self, layer: Any) -> None:
+        super().__init__()
+        attention = layer.attention
+        parts = attention.q_lin, attention.k_lin, attention.v_lin
+        self.weight = nn.Parameter(torch.cat([part.weight for part in parts]))
+        self.bias = nn.Parameter(torch.cat([part.bias for part in parts]))
+        self.heads, self.output = attention.n_heads, attention.out_lin
+        self.attention_norm, self.output_norm = layer.sa_layer_norm, layer.output_layer_norm
+        self.widen, self.narrow = layer.ffn.lin1, layer.ffn.lin2
+
+    def forward(self, x: Tensor, padding: Tensor) -> Tensor:
+        attended = self_attention(linear(x, self.weight, self.bias), self.heads, padding)
+        x = self.attention_norm(x + self.output(attended))
+        return self.output_norm(x + self.narrow(gelu(self.widen(x))))
 
 
 class Scorer(nn.Module):
@@ -64,7 +92,7 @@ class Scorer(nn.Module):
 def reader(encoder: TextEncoder) -> Engine:
     if encoder.device.type == "cuda":
         return CudaGraphs(Reader(encoder).half(), encoder.device)
-    sources = [encoder.folder / "model.safetensors", Path(__file__)]
+    sources = [encoder.folder / "model.safetensors", Path(__file__), Path(layers.__file__)]
     fast = encoder.device.type == "cpu" and exported(
         distilbert, str(encoder.folder), sources, LAYERS
     )

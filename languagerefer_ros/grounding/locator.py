@@ -247,8 +247,8 @@ def said_names(thing: Mention) -> set[str]:
 def taught_objects(scene: Scene, thing: Mention) -> list[SceneObject]:
     """Those that a person has given just this name. A label counts if it is the only one of its
     kind, since "chair" in a scene file need not be the chair that is meant."""
-    keys = said_names(thing)
-    if called := [o for o in scene.objects if any(name_key(n) in keys for n in o.also_called)]:
+    keys, renamed = said_names(thing), [o for o in scene.objects if o.also_called]
+    if called := [o for o in renamed if not keys.isdisjoint(map(name_key, o.also_called))]:
         return called
     labelled = [o for o in scene.objects if o.named_by_user and name_key(o.name) in keys]
     is_unique = (

@@ -3,7 +3,8 @@
 The names of the layers are the keys of the weights file.
 """
 
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -12,7 +13,8 @@ from torch.nn.functional import logsigmoid, pad
 from languagerefer_ros.grounding import features
 from languagerefer_ros.grounding.inputs import OBJECT, PADDING, Rooms, Sentences
 from languagerefer_ros.grounding.text import WIDTH
-from languagerefer_ros.networks.layers import MASKED, PairAttention, feed_forward, mlp
+from languagerefer_ros.networks.branches import side_by_side
+from languagerefer_ros.networks.layers import PairAttention, TextLayer, feed_forward, masking, mlp
 from languagerefer_ros.scene.directions import QUARTER_TURN
 
 HEADS = 4
@@ -43,9 +45,17 @@ class Scores(NamedTuple):
         return logsigmoid(self.view)
 
 
-def masking(allowed: Tensor) -> Tensor:
-    """What to add to logits so that a softmax ignores all but the `allowed` ones."""
-    return torch.where(allowed, 0.0, MASKED)
+class _Words(NamedTuple):
+    """A sentence as one layer attends to it."""
+
+    key: Tensor  # (rows, heads, size, tokens)
+    value: Tensor  # (rows, heads, tokens, size)
+    bias: Tensor  # (rows, heads, objects, tokens)
+
+
+def _by_head(x: Tensor) -> Tensor:
+    """From (rows, items, width) to (rows, heads, items, size)."""
+    return x.unflatten(-1, (HEADS, -1)).transpose(1, 2)
 
 
 class WordAttention(nn.Module):
@@ -59,21 +69,18 @@ class WordAttention(nn.Module):
         with torch.no_grad():  # from heads that ignore an object's own name to heads that seek it
             self.match.weight.copy_(torch.linspace(0, MOST_MATCH_BIAS, HEADS)[:, None])
 
-    def forward(
-        self, x: Tensor, text: Tensor, mask: Tensor, matches: Tensor, rows: Tensor
-    ) -> Tensor:
-        """`x` is (rows, objects, width). `rows` says which of the batch each belongs to."""
-        # The query is (rows, heads, objects, size), and the others (batch, heads, tokens, size).
-        query, key, value = (
-            part.unflatten(-1, (HEADS, -1)).transpose(1, 2)
-            for part in (self.query(self.norm(x)), self.key(text), self.value(text))
-        )
-        bias = self.match(matches).permute(0, 3, 1, 2)  # (batch, heads, objects, tokens)
-        bias = bias + masking(mask)[:, None, None]
-        key, value, bias = (part.index_select(0, rows) for part in (key, value, bias))
-        logits = query @ key.mT * query.shape[-1] ** -0.5 + bias  # (rows, heads, objects, tokens)
-        attended = (logits.softmax(-1) @ value).transpose(1, 2).flatten(2)  # (rows, objects, width)
-        return self.output(attended)
+    def words(self, text: Tensor, mask: Tensor, matches: Tensor, rows: Tensor) -> _Words:
+        """For the sentences of the batch that `rows` numbers."""
+        key, value = _by_head(self.key(text)).mT, _by_head(self.value(text))
+        bias = self.match(matches).permute(0, 3, 1, 2) + masking(mask)[:, None, None]
+        parts = key * key.shape[2] ** -0.5, value, bias
+        return _Words(*(part.index_select(0, rows) for part in parts))
+
+    def forward(self, x: Tensor, words: _Words) -> Tensor:
+        """`x` and the result are (rows, objects, width)."""
+        query = _by_head(self.query(self.norm(x)))  # (rows, heads, objects, size)
+        weights = (query @ words.key + words.bias).softmax(-1)  # (rows, heads, objects, tokens)
+        return self.output((weights @ words.value).transpose(1, 2).flatten(2))
 
 
 class ReferenceModel(nn.Module):
@@ -82,12 +89,7 @@ class ReferenceModel(nn.Module):
         self.config = {"width": width, "layers": layers}
         self.in_context = nn.Linear(WIDTH, width)  # of DistilBERT's features
         self.word = nn.Linear(WIDTH, width, bias=False)  # of the word embeddings
-        self.text_layers = nn.ModuleList(
-            nn.TransformerEncoderLayer(
-                width, HEADS, 2 * width, dropout=0.0, batch_first=True, norm_first=True
-            )
-            for _ in range(TEXT_LAYERS)
-        )
+        self.text_layers = nn.ModuleList(TextLayer(width, HEADS) for _ in range(TEXT_LAYERS))
         self.text_norm = nn.LayerNorm(width)
         self.dropout = nn.Dropout(DROPOUT)
         self.command = mlp(2 * width, COMMAND_HIDDEN, 1)
@@ -99,7 +101,7 @@ class ReferenceModel(nn.Module):
         self.pair_output = nn.Linear(PAIR_HIDDEN, PAIR_WIDTH, bias=False)
         self.place = mlp(features.VIEW_OBJECT_FEATURES, width, width)
         # Each layer has attention to words (read), to objects (relate), and a feed-forward (think).
-        self.read = nn.ModuleList(WordAttention(width) for _ in range(layers + 1))
+        self.read: Any = nn.ModuleList(WordAttention(width) for _ in range(layers + 1))
         self.relate = nn.ModuleList(PairAttention(width, HEADS, PAIR_WIDTH) for _ in range(layers))
         self.think = nn.ModuleList(feed_forward(width) for _ in range(layers + 1))
         self.role = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 2))  # named, anchor
@@ -111,49 +113,63 @@ class ReferenceModel(nn.Module):
         A lone sentence serves every room.
         """
         batch = torch.arange(rooms.boxes.shape[0], device=rows.device)
-        text = self._text(sentences).expand(batch.shape[0], -1, -1)  # (batch, tokens, width)
         mask = sentences.mask.expand(batch.shape[0], -1)  # (batch, tokens)
-        matches = features.word_matches(rooms, sentences)  # (batch, objects, tokens, features)
-        rivals = features.rivalry(rooms)  # (batch, i, j)
+        rivals, boxes, labels = side_by_side(
+            lambda: features.rivalry(rooms),  # (batch, i, j)
+            lambda: features.in_view(rooms.boxes[rows], views),  # (rows, objects, 6)
+            lambda: rooms.labels @ self.label(rooms.label_vectors.flatten(1) * WORD_SCALE),
+        )
+        text, matches, measured, places, pairs, view_pairs = side_by_side(
+            lambda: self._text(sentences).expand(batch.shape[0], -1, -1),  # (batch, tokens, width)
+            lambda: features.word_matches(rooms, sentences),  # (batch, objects, tokens, features)
+            lambda: features.object_features(rooms, rivals),  # (batch, objects, features)
+            lambda: self._places(rooms, boxes, rivals, rows, views),  # (rows, objects, width)
+            lambda: self.pair(features.pair_features(rooms, rivals)),  # (batch, i, j, hidden)
+            lambda: self.view_pair(features.view_pair_features(boxes)),  # (rows, i, j, hidden)
+        )
 
-        # What does not depend on the view is worked out once a room: (batch, objects, width).
-        best_matches = matches.amax(2) * MATCH_SCALE
-        measured = torch.cat([features.object_features(rooms, rivals), best_matches], -1)
-        labels = rooms.labels @ self.label(rooms.label_vectors.flatten(1) * WORD_SCALE)
-        x = self.dropout(labels + self.object(measured)) + self.gist(text[:, :1])
-        x = x + self.read[0](x, text, mask, matches, batch)
-        x = x + self.think[0](x)
+        def before_views() -> Tensor:
+            """What does not depend on the view is worked out once a room."""
+            own = self.object(torch.cat([measured, matches.amax(2) * MATCH_SCALE], -1))
+            x = self.dropout(labels + own) + self.gist(text[:, :1])
+            x = x + self.read[0](x, self.read[0].words(text, mask, matches, batch))
+            return x + self.think[0](x)  # (batch, objects, width)
+
+        x, command, relations, *words = side_by_side(
+            before_views,
+            lambda: self._command(text, mask),  # (batch,)
+            lambda: self.pair_output((pairs.index_select(0, rows) + view_pairs).relu()),
+            *(partial(read.words, text, mask, matches, rows) for read in self.read[1:]),
+        )
         named, anchor = self.role(x).unbind(-1)  # (batch, objects)
 
-        places, pairs = self._views(rooms, rivals, rows, views)
         x, kinds = x.index_select(0, rows) + places, rooms.kinds[rows]  # (rows, objects, width)
+        padding = masking(kinds != PADDING)
         for layer, relate in enumerate(self.relate, 1):
-            x = x + relate(x, pairs, kinds != PADDING)
-            x = x + self.read[layer](x, text, mask, matches, rows)
+            x = x + relate(x, relations, padding)
+            x = x + self.read[layer](x, words[layer - 1])
             x = x + self.think[layer](x)
         objects, view_votes = self.score(x).unbind(-1)  # (rows, objects)
         objects = objects + named.index_select(0, rows) + masking(kinds == OBJECT)
         view = (objects.softmax(-1) * view_votes).sum(-1)  # (rows,)
-
-        pooled = (text + masking(mask)[..., None]).amax(1)  # (batch, width)
-        command = self.command(torch.cat([text[:, 0], pooled], -1))[:, 0]  # (batch,)
         return Scores(objects, view, named, anchor, command)
 
     def _text(self, sentences: Sentences) -> Tensor:
         text = self.in_context(sentences.features) + self.word(sentences.words) * WORD_SCALE
-        text = self.dropout(text)
+        text, padding = self.dropout(text), masking(sentences.mask)[:, None, None]
         for layer in self.text_layers:
-            text = layer(text, src_key_padding_mask=~sentences.mask)
+            text = layer(text, padding)
         return self.text_norm(text)
 
-    def _views(
-        self, rooms: Rooms, rivals: Tensor, rows: Tensor, views: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        """Objects (rows, objects, width) and pairs (rows, i, j, PAIR_WIDTH), in their views."""
-        boxes, size = features.in_view(rooms.boxes[rows], views), rooms.room_size[rows]
+    def _command(self, text: Tensor, mask: Tensor) -> Tensor:
+        pooled = (text + masking(mask)[..., None]).amax(1)  # (batch, width)
+        return self.command(torch.cat([text[:, 0], pooled], -1))[:, 0]
+
+    def _places(
+        self, rooms: Rooms, boxes: Tensor, rivals: Tensor, rows: Tensor, views: Tensor
+    ) -> Tensor:
+        """Where each object lies in each view. `boxes` are in the views already."""
+        size = rooms.room_size[rows]
         size = torch.where(views[:, None] % 2 == 0, size, size.flip(-1))
         fronts = rooms.fronts[rows] - views[:, None] * QUARTER_TURN
-        places = self.place(features.view_object_features(boxes, size, fronts, rivals[rows]))
-        pairs = self.pair(features.pair_features(rooms, rivals)).index_select(0, rows)
-        pairs = (pairs + self.view_pair(features.view_pair_features(boxes))).relu()
-        return places, self.pair_output(pairs)
+        return self.place(features.view_object_features(boxes, size, fronts, rivals[rows]))

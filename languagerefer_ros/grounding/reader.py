@@ -14,7 +14,9 @@ from languagerefer_ros.language import network
 from languagerefer_ros.language.decoding import decode
 from languagerefer_ros.language.intent import Intent
 from languagerefer_ros.language.labels import LABELS, TAGS, Word
+from languagerefer_ros.networks import layers
 from languagerefer_ros.networks.exports.cache import exported
+from languagerefer_ros.networks.exports.cuda_graphs import CudaGraphs
 from languagerefer_ros.networks.exports.eager import Eager
 from languagerefer_ros.networks.exports.graph import Graph
 from languagerefer_ros.networks.weights import load_network, weights_file
@@ -25,9 +27,9 @@ class SentenceReader:
         self.encoder = encoder
         module, device = load_network(network.ReaderNetwork, "reader", weights), encoder.text.device
         path = weights_file("reader", weights)
-        sources = [path, Path(network.__file__)]
+        sources = [path, Path(network.__file__), Path(layers.__file__)]
         fast = device.type == "cpu" and exported(reader, str(path.parent), sources)
-        self._engine = fast or Eager(module, device)
+        self._engine = fast or (CudaGraphs if device.type == "cuda" else Eager)(module, device)
         self.read = lru_cache(REMEMBERED)(self._read)
 
     def _read(self, text: str, is_question: bool = False) -> Intent:

@@ -49,6 +49,7 @@ class TextEncoder:
         stored: Any = safe_open(self.folder / "model.safetensors", "pt")
         name = next(key for key in stored.keys() if key.endswith("word_embeddings.weight"))  # noqa: SIM118
         self.embeddings: Array = stored.get_tensor(name).float().numpy()
+        self._encoding = lru_cache(1)(self.tokenizer.encode)  # a command is needed several times
         self._mean = self.embeddings.mean(0)
         self._label_vectors = lru_cache(MOST_LABELS)(self._vectors_of)
 
@@ -66,11 +67,11 @@ class TextEncoder:
         return _unit(self.embeddings[tokens] - self._mean)
 
     def tokenize(self, texts: Sequence[str]) -> list[list[int]]:
-        return [self.tokenizer.encode(text).ids for text in texts]
+        return [self._encoding(text).ids for text in texts]
 
     def first_tokens(self, text: str) -> list[int]:
         """The place of each word's first token. The words are what single spaces part."""
-        starts = [start for start, _ in self.tokenizer.encode(text).offsets[1:-1]]
+        starts = [start for start, _ in self._encoding(text).offsets[1:-1]]
         word_starts = accumulate((len(word) + 1 for word in text.split()[:-1]), initial=0)
         return [1 + bisect_left(starts, start) for start in word_starts]
 
@@ -108,7 +109,7 @@ class TextEncoder:
     def likeness(self, names: Sequence[str], labels: Sequence[str]) -> Array:
         """Cosines (names, labels), by the whole or by the last word, whichever is more alike."""
         said, seen = self.label_vectors(names), self.label_vectors(labels)
-        return np.einsum("nkd,lkd->nlk", said, seen).max(-1)
+        return (said.transpose(1, 0, 2) @ seen.transpose(1, 2, 0)).max(0)
 
 
 def _unit(vectors: Array) -> Array:

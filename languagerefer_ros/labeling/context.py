@@ -6,7 +6,16 @@ import torch
 from torch import Tensor, nn
 
 from languagerefer_ros.labeling.features import BOX_FEATURES, FRONT_BINS, box_features
-from languagerefer_ros.networks.layers import PairAttention, box_gaps, contact, feed_forward, mlp
+from languagerefer_ros.networks.layers import (
+    PairAttention,
+    box_gaps,
+    columns_last,
+    contact,
+    feed_forward,
+    lengths,
+    masking,
+    mlp,
+)
 from languagerefer_ros.scene.boxes import (
     HEIGHT,
     SIZE_XY,
@@ -50,22 +59,22 @@ OBJECT_FEATURES = BOX_FEATURES + 2  # and the sizes along x and y, which tell ho
 
 def pair_features(boxes: Tensor, colors: Tensor) -> Tensor:
     """(batch, i, j, PAIR_FEATURES), each of about unit size."""
-    offset, gap = box_gaps(boxes)  # (batch, i, j, 3)
-    distance, clearance = offset[..., XY].norm(dim=-1), gap.clamp(min=0).norm(dim=-1)
+    offset, gap = box_gaps(boxes)  # (batch, 3, i, j)
+    distance, clearance = lengths(offset[:, XY]), lengths(gap.relu())
     long, short = boxes[..., SIZE_XY].amax(-1), boxes[..., SIZE_XY].amin(-1)
     log_size, rgb = (
         torch.stack([long, short, boxes[..., HEIGHT]], -1).log(),
         colors.nan_to_num() / 64,
     )
-    offset_x, offset_y, offset_z = offset.tanh().unbind(-1)
-    gap_x, gap_y, gap_z = (gap * 2).tanh().unbind(-1)
+    offset_x, offset_y, offset_z = offset.tanh().unbind(1)
+    gap_x, gap_y, gap_z = (gap * 2).tanh().unbind(1)
     i_on_j, j_on_i, i_covered, j_covered = contact(boxes, gap)
     pair = _Pair(
         offset_x=offset_x,
         offset_y=offset_y,
         offset_z=offset_z,
-        bearing_x=offset[..., X] / (distance + 0.05),
-        bearing_y=offset[..., Y] / (distance + 0.05),
+        bearing_x=offset[:, X] / (distance + 0.05),
+        bearing_y=offset[:, Y] / (distance + 0.05),
         log_distance=(distance + 0.1).log(),
         gap_x=gap_x,
         gap_y=gap_y,
@@ -79,7 +88,7 @@ def pair_features(boxes: Tensor, colors: Tensor) -> Tensor:
         i_covered=i_covered,
         j_covered=j_covered,
     )
-    return torch.stack(list(pair), -1)
+    return columns_last(pair)
 
 
 class ContextNetwork(nn.Module):
@@ -102,8 +111,9 @@ class ContextNetwork(nn.Module):
         features = torch.cat([box_features(boxes, colors), boxes[..., SIZE_XY].log()], -1)
         x = self.box(features)  # (batch, objects, width)
         pairs = self.pair(pair_features(boxes, colors))  # (batch, i, j, PAIR_WIDTH)
+        padding = masking(mask)
         for attention, forward in zip(self.attention, self.feed_forward, strict=True):
-            x = x + attention(x, pairs, mask)
+            x = x + attention(x, pairs, padding)
             x = x + forward(x)
         logits = self.head(x)  # (batch, objects, classes + FRONT_BINS)
         return logits[..., :-FRONT_BINS], logits[..., -FRONT_BINS:]

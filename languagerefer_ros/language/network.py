@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from languagerefer_ros.language.labels import LABELS, TAGS
-from languagerefer_ros.networks.layers import MASKED, mlp
+from languagerefer_ros.networks.layers import TextLayer, masking, mlp
 
 HEADS = 4
 FLAGS = 2  # `opens` and `is_anchor` of a word
@@ -17,12 +17,7 @@ class ReaderNetwork(nn.Module):
         self.project = nn.Linear(features, width)
         self.dropout = nn.Dropout(0.15)
         self.neighbours = nn.Linear(2 * width, width)
-        self.layers = nn.ModuleList(
-            nn.TransformerEncoderLayer(
-                width, HEADS, 2 * width, 0.0, batch_first=True, norm_first=True
-            )
-            for _ in range(layers)
-        )
+        self.layers = nn.ModuleList(TextLayer(width, HEADS) for _ in range(layers))
         self.norm = nn.LayerNorm(width)
         self.label = mlp(2 * width, width, len(LABELS))
         self.tag, self.flags = nn.Linear(width, len(TAGS)), nn.Linear(width, FLAGS)
@@ -33,8 +28,9 @@ class ReaderNetwork(nn.Module):
         edge = torch.zeros_like(x[:, :1])
         before, after = torch.cat([edge, x], 1)[:, :-1], torch.cat([x, edge], 1)[:, 1:]
         x = x + self.neighbours(torch.cat([before, after], -1)).relu()
+        padding = masking(mask)
         for layer in self.layers:
-            x = layer(x, src_key_padding_mask=~mask)
+            x = layer(x, padding[:, None, None])
         x = self.norm(x)
-        summary = torch.cat([x[:, 0], (x + MASKED * ~mask[..., None]).amax(1)], -1)
+        summary = torch.cat([x[:, 0], (x + padding[..., None]).amax(1)], -1)
         return self.label(summary), self.tag(x), self.flags(x)

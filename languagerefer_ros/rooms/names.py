@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
@@ -92,13 +93,18 @@ def rooms_named(name: str, rooms: Sequence[Room], own: Room | None = None) -> Ro
 
 def room_in(description: str, taught: Sequence[str]) -> re.Match[str] | None:
     """A room's name in a description, as in "the kitchen sink" or "the sink in the kitchen"."""
+    return _room_pattern(tuple(taught)).search(description)
+
+
+@lru_cache(1)
+def _room_pattern(taught: tuple[str, ...]) -> re.Pattern[str]:
     names = sorted(
         {*_OTHER_NAMES, *_PLAINLY_ROOMS, *_UNKNOWN_KINDS, *taught}, key=len, reverse=True
     )
     listed = "|".join(map(re.escape, names))
     after = rf" (?:in|inside) (?:the |my |our )?(?P<after>{listed})\b"
     before = rf"(?:^|(?<=^the )|(?<=^my ))(?P<before>{listed})(?:'s)? (?=\w)"
-    return re.search(f"{after}|{before}", description, re.IGNORECASE)
+    return re.compile(f"{after}|{before}", re.IGNORECASE)
 
 
 def _kind_within(name: str) -> str | None:

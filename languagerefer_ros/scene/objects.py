@@ -107,7 +107,7 @@ class SceneObject:
         """What to call it in a sentence."""
         return plain_name(self.label or UNKNOWN_LABEL)
 
-    @property
+    @cached_property
     def named_by_user(self) -> bool:
         """Whether the label is not simply the best of the scores. Then it overrules them."""
         scores = self.label_scores or {}

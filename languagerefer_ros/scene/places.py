@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import Pose2D, Vector3
 
 Outline = tuple[tuple[float, float], ...]  # a convex polygon, anticlockwise
+REMEMBERED_NAMES = 4096  # each sentence is compared with every label of the scene
 _ARTICLES = ("the", "a", "an")
 
 
@@ -40,6 +42,7 @@ class Room:
     named_by_user: bool = True
 
 
+@lru_cache(REMEMBERED_NAMES)
 def name_key(name: str) -> str:
     """One spelling for comparing names: "The Grandma's_Chair" is "grandmas chair"."""
     words = re.findall(r"[^\W_]+", re.sub("['\u2019]", "", name.casefold()))

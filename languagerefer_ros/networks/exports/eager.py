@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import torch
-from torch import Tensor, nn
+from torch import nn
 
 from languagerefer_ros.networks.exports.graph import Array
 
@@ -19,10 +19,5 @@ class Eager:
 
     @torch.inference_mode()
     def __call__(self, *inputs: Array) -> Sequence[Array]:
-        return [output.cpu().numpy() for output in self._run(inputs)]
-
-    def _run(self, inputs: Sequence[Array]) -> Sequence[Tensor]:
-        return self._module(*self._on_device(inputs))
-
-    def _on_device(self, inputs: Sequence[Array]) -> list[Tensor]:
-        return [torch.from_numpy(array).to(self._device) for array in inputs]
+        tensors = (torch.from_numpy(array).to(self._device) for array in inputs)
+        return [output.cpu().numpy() for output in self._module(*tensors)]
