@@ -30,7 +30,6 @@ TURNS = 4  # each network sees the room at every quarter turn, and the answers a
 FRONT_CONFIDENCE = 0.6
 FRONT_SHARE = 0.03  # of a class's training objects must have a front, or it has none
 LEAST_NAMES, LEAST_SCORE = 5, 0.002
-CPU_BATCH, GPU_BATCH = 4, 140  # objects; with more, a CPU waits for its memory
 _QUARTER_TURNS = np.array([turned(np.eye(3), k * math.pi / 2) for k in range(TURNS)], np.float32)
 
 Logits = tuple[Tensor, Tensor]  # of classes, and of fronts from the room's heading
@@ -132,9 +131,8 @@ class Labeler:
             for item, enough in zip(room, has_points, strict=True)
             if enough and not (item.id in shapes and shapes[item.id].holds_for(item, frame))
         ]
-        batch = CPU_BATCH if self.device.type == "cpu" else GPU_BATCH
-        for first in range(0, len(changed), batch):
-            shapes.update(self._shapes(changed[first : first + batch], frame))
+        if changed:
+            shapes.update(self._shapes(changed, frame))
         context = self._context(room, frame)
         names, fronts = torch.zeros_like(context[0]), torch.zeros_like(context[1])
         if rows := np.flatnonzero(has_points).tolist():

@@ -1,5 +1,6 @@
 """A small PointNet++ (Qi et al. 2017) that also knows metric size, height and colour."""
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -10,6 +11,7 @@ from languagerefer_ros.scene.boxes import (
     SIZE,
     Z,
 )
+from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.room_frame import MIN_SIZE
 
 POINTS = 384
@@ -20,6 +22,7 @@ FEATURES = SHAPE_WIDTH + BOX_WIDTH
 HEAD_WIDTH = 256
 FEATURE_DROPOUT, HEAD_DROPOUT = 0.2, 0.3
 CENTRE_SCALE = 3  # brings the coarse centres' coordinates to the size of their features
+CPU_BATCH = 8  # clouds; with more, the allocator asks the kernel for fresh memory at each step
 
 
 def _pooled(features: Tensor, axis: int) -> Tensor:
@@ -27,11 +30,31 @@ def _pooled(features: Tensor, axis: int) -> Tensor:
     return features.max(axis).values if features.requires_grad else features.amax(axis)
 
 
-def _nearest(centres: Tensor, xyz: Tensor, count: int) -> Tensor:
-    """Indices (batch, centres, count) of the points nearest to each centre."""
-    # The squared distance is |p|^2 - 2 c.p + |c|^2, whose last term does not change the order.
-    order = torch.baddbmm(xyz.square().sum(-1)[:, None], centres, xyz.mT, alpha=-2).detach()
-    return order.topk(count, largest=False, sorted=False).indices
+def _nearest(centres: int, xyz: Tensor, count: int) -> Tensor:
+    """Indices (batch, centres, count) of the points nearest to each of the first `centres`."""
+    # The squared distance |p|^2 - 2 c.p + |c|^2, as one product.
+    squares = (xyz * xyz).sum(-1, keepdim=True)
+    ones, first = torch.ones_like(squares), slice(centres)
+    of_centres = torch.cat([ones[:, first], -2 * xyz[:, first], squares[:, first]], -1)
+    distances = (of_centres @ torch.cat([squares.mT, xyz.mT, ones.mT], 1)).detach()
+    if distances.device.type == "cpu":
+        return torch.from_numpy(_least(distances.float().numpy(), count))
+    return distances.topk(count, largest=False, sorted=False).indices
+
+
+def _least(values: Array, count: int) -> Array:
+    """Indices of the `count` least of each row of positive float32s, which it overwrites.
+
+    Numpy partitions values five times as fast as it or torch finds indices. Positive floats sort as
+    their bits do, so each index rides in its value's lowest bits, and only breaks near ties.
+    """
+    length = values.shape[-1]
+    index_bits = (1 << length.bit_length()) - 1
+    keys = values.view(np.int32)
+    keys &= ~index_bits
+    keys |= np.arange(length, dtype=np.int32)
+    keys.partition(count - 1)
+    return keys[..., :count] & index_bits
 
 
 class SetAbstraction(nn.Module):
@@ -53,7 +76,7 @@ class SetAbstraction(nn.Module):
     def forward(self, xyz: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
         """From points (batch, points, 3) and their features, to centres and theirs."""
         centres = xyz[:, : self.centres]  # (batch, centres, 3)
-        near = _nearest(centres, xyz, self.neighbours)  # (batch, centres, neighbours)
+        near = _nearest(self.centres, xyz, self.neighbours)  # (batch, centres, neighbours)
         first_rows = torch.arange(len(xyz), device=xyz.device) * xyz.shape[1]
         near = near + first_rows[:, None, None]  # as rows of the flattened batch
         # More centres have smaller neighbourhoods, so their offsets are scaled up more.
@@ -62,7 +85,8 @@ class SetAbstraction(nn.Module):
         grouped = points.index_select(0, near.flatten()).unflatten(0, near.shape)
         # Positions become relative to the centre: (batch, centres, neighbours, hidden).
         local = grouped.sub_(placed[:, : self.centres, None]).relu_()
-        return centres, self.norm(_pooled(self.neighbour(local), 2))  # (batch, centres, outputs)
+        features = self.neighbour(local)
+        return centres, self.norm(_pooled(features, 2))  # (batch, centres, outputs)
 
 
 class PointNet2(nn.Module):
@@ -96,13 +120,18 @@ class PointNet2(nn.Module):
 
     def features(self, points: Tensor, colors: Tensor) -> Tensor:
         """(batch, FEATURES), from shuffled points (batch, POINTS, 3) above a floor at zero."""
-        low, high = points.amin(1), points.amax(1)
+        by_axis = points.mT.contiguous()  # (batch, 3, POINTS), along which the next steps are fast
+        low, high = by_axis.amin(2), by_axis.amax(2)
         box = torch.cat([(low + high) / 2, (high - low).clamp(min=MIN_SIZE)], -1)  # (batch, 6)
         longest = box[:, SIZE].amax(-1)[:, None, None]
-        xyz = (points - box[:, None, CENTRE]) / longest * 2  # from -1 to 1
-        features = torch.cat([xyz, points[..., Z, None]], -1)  # (batch, POINTS, POINT_FEATURES)
-        xyz, features = self.fine(xyz, features)  # (batch, centres, FINE_WIDTH)
-        xyz, features = self.coarse(xyz, features)  # (batch, centres, COARSE_WIDTH)
-        features = self.whole(torch.cat([features, xyz * CENTRE_SCALE], -1))
-        shape = self.norm(_pooled(features, 1))  # (batch, SHAPE_WIDTH)
+        xyz = (by_axis - box[:, CENTRE, None]) * (2 / longest)  # from -1 to 1
+        features = torch.cat([xyz, by_axis[:, Z, None]], 1).mT  # (batch, POINTS, POINT_FEATURES)
+        at_once = CPU_BATCH if points.device.type == "cpu" and not self.training else len(points)
+        shape = self.norm(torch.cat([self._shape(part) for part in features.split(at_once)]))
         return torch.cat([shape, self.box(box_features(box, colors))], -1)
+
+    def _shape(self, features: Tensor) -> Tensor:
+        """From (batch, POINTS, POINT_FEATURES) to (batch, SHAPE_WIDTH)."""
+        xyz, features = self.fine(features[..., CENTRE], features)  # (batch, centres, FINE_WIDTH)
+        xyz, features = self.coarse(xyz, features)  # (batch, centres, COARSE_WIDTH)
+        return _pooled(self.whole(torch.cat([features, xyz * CENTRE_SCALE], -1)), 1)
