@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 INTERFACES := CMakeLists.txt package.xml tools/build_interfaces.py \
 	$(wildcard cmake/* msg/* srv/* action/* languagerefer_ros/interfaces/*/*/*)

@@ -20,7 +20,7 @@ def main() -> None:
                 visited.add((name, extra))
                 needs = map(Requirement, distribution(name).requires or ())
                 pending += [n for n in needs if not n.marker or n.marker.evaluate({"extra": extra})]
-    print("# Written by `make lock`, for Python 3.11 or 3.12 on Linux x86-64.")
+    print("# Written by `make lock`, for Python 3.14 on Linux x86-64.")
     for found in sorted({name for name, _ in visited} - {"languagerefer-ros"}):
         print(f"{found}=={distribution(found).version.partition('+')[0]}")
 
