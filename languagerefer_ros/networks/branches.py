@@ -28,7 +28,7 @@ def branching_onto(streams: Sequence[torch.cuda.Stream]) -> Iterator[None]:
 
 def side_by_side(*branches: Callable[[], Any]) -> list[Any]:
     """Each branch's result. Without streams they run one after another. They must not nest."""
-    if not _LENT.streams:
+    if torch.compiler.is_compiling() or not _LENT.streams:
         return [branch() for branch in branches]
     trunk, used, results = torch.cuda.current_stream(), _LENT.streams[: len(branches)], []
     for stream in used:
