@@ -95,7 +95,10 @@ setup(
         "grid3d": ["languagerefer_ros[files,train]"],
         "ros": ROS_WHEELS,
         "train": ["accelerate>=0.30", "pandas>=2", "pyarrow", "trimesh>=4"],
-        "test": ["import-linter", "mypy", "psutil", "pytest", "ruff", "types-PyYAML"],
+        "test": [
+            "httpcore2!=2.19.0",  # overflows on the long HF_HUB_ETAG_TIMEOUT that hub mirrors need
+            *("import-linter", "mypy", "psutil", "pytest", "ruff", "types-PyYAML"),
+        ],
     },
     entry_points={
         "console_scripts": [
