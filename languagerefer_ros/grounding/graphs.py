@@ -23,6 +23,7 @@ from languagerefer_ros.networks.weights import load_network, weights_file
 
 _HERE = Path(__file__).parent
 _SCORER_SOURCES = ("graphs.py", "network.py", "features.py", "../networks/layers.py")
+NARROWEST_INT8 = 64  # spares the layers that read geometry, where small differences count
 
 
 class Reader(nn.Module):
@@ -100,7 +101,7 @@ def reader(encoder: TextEncoder) -> Engine:
 
 
 def scorer(weights: str, device: torch.device) -> Engine:
-    """In single precision everywhere: its features span more than half precision holds."""
+    """In single precision on a GPU, since its features span more than half precision holds."""
     module = Scorer(load_network(ReferenceModel, "reference", weights))
     if device.type == "cuda":
         return CudaGraphs(module, device)
@@ -138,4 +139,5 @@ def reference(folder: str) -> Graph:
     torch.manual_seed(0)
     axes = [[1], [1], [1], [0, 1], [0, 1], [0, 1], [0, 1, 2], [0, 1], [0], [0]]
     model = Scorer(load_network(ReferenceModel, "reference", folder))
-    return Graph(model, (example(3, 11, 7, 5), example(1, 23, 12, 9)), axes)
+    examples = example(3, 11, 7, 5), example(1, 23, 12, 9)
+    return Graph(model, examples, axes, int8=True, narrowest_int8=NARROWEST_INT8)

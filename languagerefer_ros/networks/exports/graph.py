@@ -33,3 +33,4 @@ class Graph:
     examples: tuple[Sequence[Tensor], Sequence[Tensor]]
     axes: Sequence[Sequence[int]]  # for each input, those whose length may vary
     int8: bool = False
+    narrowest_int8: int = 0  # a weight matrix with a shorter side stays in floating point

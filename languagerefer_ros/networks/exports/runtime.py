@@ -18,7 +18,13 @@ class Session:
         options.log_severity_level = 3
         # Idle threads must not spin on the cores that Nav2 needs.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        options.enable_mem_pattern = False  # it plans anew for each shape, and ours seldom repeat
+        self._session = onnxruntime.InferenceSession(
+            path,
+            options,
+            ["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # slower on a CPU than its two parts
+        )
         self._names = [entry.name for entry in self._session.get_inputs()]
 
     def length_for(self, count: int) -> int:
