@@ -250,7 +250,8 @@ def taught_objects(scene: Scene, thing: Mention) -> list[SceneObject]:
     keys, renamed = said_names(thing), [o for o in scene.objects if o.also_called]
     if called := [o for o in renamed if not keys.isdisjoint(map(name_key, o.also_called))]:
         return called
-    labelled = [o for o in scene.objects if o.named_by_user and name_key(o.name) in keys]
+    names = {name for name in {o.name for o in scene.objects} if name_key(name) in keys}
+    labelled = [o for o in scene.objects if o.name in names and o.named_by_user]
     is_unique = (
         len(labelled) == 1 and sum(covers(labelled[0].name, o.name) for o in scene.objects) == 1
     )

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 import operator
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -44,20 +46,13 @@ class RoomInput:
 class Building:
     def __init__(self, scene: Scene, encoder: TextEncoder) -> None:
         self._scene = scene
-        guesses = [guess for item in scene.objects for guess in _likeliest(item)]
-        names = sorted({name for name, _ in guesses})
-        number = {name: index for index, name in enumerate(names)}
-        self._labels = np.array([number[name] for name, _ in guesses]).reshape(-1, TOP_LABELS)
-        self._weights = np.array([weight for _, weight in guesses]).reshape(-1, TOP_LABELS)
+        names = sorted({name for item in scene.objects for name in item.names})
+        self._numbers = {name: index for index, name in enumerate(names)}
         self.vocabulary = encoder.label_vectors(names)
         self._places = np.array([item.center[:2] for item in scene.objects])
         division = find_rooms(scene)
         self._walls, self._members = division.walls, division.members
         self._rooms: dict[int, RoomInput] = {}  # most sentences need only the robot's own
-        # Rooms x labels: how surely each room has each label.
-        self._holds = np.zeros((len(self._members), len(names)))
-        for holds, rows in zip(self._holds, self._members, strict=True):
-            np.maximum.at(holds, self._labels[rows], np.sqrt(self._weights[rows]))
         # A small scene may be divided by a mere closet or screen, so it is also read as one room.
         undivided = len(self._members) > 1 and could_be_one_room(self._places)
         self.whole = self._room_of(np.arange(len(self._places))) if undivided else None
@@ -86,6 +81,22 @@ class Building:
         least = min(np.sort(named)[-LEAST_ROOMS], named.max() - NEARLY_AS_MANY)
         return [self.room(number) for number in np.flatnonzero(named >= least).tolist()]
 
+    @cached_property
+    def _holds(self) -> Array:
+        """Rooms x labels: how surely each room has each label."""
+        labels, weights = self._guesses(self._scene.objects)
+        holds = np.zeros((len(self._members), len(self._numbers)))
+        for of_room, rows in zip(holds, self._members, strict=True):
+            np.maximum.at(of_room, labels[rows], np.sqrt(weights[rows]))
+        return holds
+
+    def _guesses(self, objects: Sequence[SceneObject]) -> tuple[Array, Array]:
+        """Each one's likeliest labels by number, and their weights: objects x TOP_LABELS."""
+        guesses = [guess for item in objects for guess in _likeliest(item)]
+        labels = np.array([self._numbers[name] for name, _ in guesses])
+        weights = np.array([weight for _, weight in guesses])
+        return labels.reshape(-1, TOP_LABELS), weights.reshape(-1, TOP_LABELS)
+
     def room_at(self, pose: Pose2D | None) -> int | None:
         """The room that a pose is in: objects in sight vote, by inverse square distance."""
         if len(self._members) == 1:
@@ -105,13 +116,13 @@ class Building:
     def _room_of(self, rows: Array) -> RoomInput:
         objects = [self._scene.objects[row] for row in rows]
         frame = RoomFrame.of(objects, self._scene.floor_z)
-        boxes = frame.boxes(objects)
+        boxes, (labels, weights) = frame.boxes(objects), self._guesses(objects)
         layout = Layout(
             boxes,
             np.array([item.color or (math.nan,) * 3 for item in objects]),
             np.array([item.front_yaw for item in objects], float) - frame.heading,
-            self._labels[rows],
-            self._weights[rows],
+            labels,
+            weights,
             np.full(len(rows), OBJECT),
             footprint(boxes)[1],
         )

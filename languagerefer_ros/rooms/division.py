@@ -23,6 +23,8 @@ NEIGHBOURS = 48
 SHUT_OFF = 0.75  # the share of lines of sight that a wall cuts between two rooms
 ABOUT_AS_NEAR = 0.6  # metres
 NOOK = 12  # a group of fewer objects may be just a corner of a room
+NOOK_REACH = 2.0  # metres from a larger group, within which it may be that one's corner
+HOST_MARGIN = 1.0  # metres farther than the nearest group that another may be, and take it in
 
 
 @dataclass(frozen=True)
@@ -95,20 +97,34 @@ def _floors(objects: Sequence[SceneObject], places: Array) -> Array:
 def _affinities(places: Array, walls: Walls, floor: Array, compact: bool) -> tuple[Array, Array]:
     """Pairs of objects (2 x N), and how strongly each speaks for one room (positive) or for two."""
     count = len(places) if compact else min(NEIGHBOURS, len(places))
-    distances, others = KDTree(places).query(places, list(range(1, count + 1)))
-    close = np.argwhere(distances < (np.inf if compact else REACH))
-    low, high = np.sort([close[:, 0], others[tuple(close.T)]], axis=0)
-    first, second = np.divmod(np.unique((low * len(places) + high)[low < high]), len(places))
-    apart = np.hypot(*(places[first] - places[second]).T)
+    first, second = _neighbours(places, count, np.inf if compact else REACH)
+    starts, ends = places.take(first, 0), places.take(second, 0)
+    apart = _lengths(ends - starts)
     weights = 1 - apart / (1000 if compact else REACH)  # in a small scene it only breaks ties
     if not compact:
         weights[
             (floor[first] != floor[second]) & (np.minimum(floor[first], floor[second]) >= 0)
         ] = -0.5
-    crossed = np.flatnonzero(walls.between(places[first], places[second]))
-    clearly = _clearly_parted(places[first[crossed]], places[second[crossed]], walls)
+    crossed = np.flatnonzero(walls.between(starts, ends))
+    clearly = _clearly_parted(starts.take(crossed, 0), ends.take(crossed, 0), walls)
     weights[crossed] = np.where(clearly, -0.5, -0.1)
     return np.array([first, second]), weights.round(6)
+
+
+def _neighbours(places: Array, count: int, reach: float) -> tuple[Array, Array]:
+    """Each pair once, in order, of which one is among the other's `count` nearest within reach."""
+    distances, others = (part.ravel() for part in KDTree(places).query(places, count))
+    own = np.repeat(np.arange(len(places)), count)
+    low, high = np.minimum(own, others), np.maximum(own, others)
+    keys = np.sort((low * len(places) + high)[(low < high) & (distances < reach)])
+    is_new = np.diff(keys, prepend=-1) > 0  # np.unique takes several times as long
+    return np.divmod(keys[is_new], len(places))
+
+
+def _lengths(vectors: Array) -> Array:
+    """Of N x 2. np.hypot guards against overflow, and takes five times as long."""
+    x, y = vectors.T
+    return np.sqrt(x * x + y * y)
 
 
 def _cluster(places: Array, pairs: Array, weights: Array) -> list[Array]:
@@ -138,28 +154,39 @@ def _cluster(places: Array, pairs: Array, weights: Array) -> list[Array]:
 
 
 def _clearly_parted(starts: Array, ends: Array, walls: Walls) -> Array:
-    step = (ends - starts) * (ON_WALL / np.hypot(*(ends - starts).T).clip(2 * ON_WALL))[:, None]
+    step = (ends - starts) * (ON_WALL / _lengths(ends - starts).clip(2 * ON_WALL))[:, None]
     return walls.between(starts + step, ends - step)
 
 
 def _without_nooks(rooms: list[Array], places: Array, walls: Walls, compact: bool) -> list[Array]:
     """A group joins the larger one beside it, unless a wall clearly shuts it off."""
     rooms = sorted(rooms, key=len, reverse=True)
+    room_of = np.full(len(places), len(rooms))
+    for number, rows in enumerate(rooms):
+        room_of[rows] = number
     for index in range(len(rooms) - 1, 0, -1):
         if len(rooms[index]) >= NOOK and not compact:
             break
-        nook, larger = places[rooms[index]], np.concatenate(rooms[:index])
-        gaps = cdist(nook, places[larger]).min(axis=0)
-        room_of = np.repeat(np.arange(index), [len(room) for room in rooms[:index]])
-        hidden = {}
-        for host in np.unique(room_of[gaps <= gaps.min() + 1.0]).tolist():
-            starts, ends = np.broadcast_arrays(nook[:, None], places[rooms[host]][None])
-            hidden[host] = _clearly_parted(starts.reshape(-1, 2), ends.reshape(-1, 2), walls).mean()
-        host = min(hidden, key=hidden.__getitem__)
-        fits = compact or (gaps.min() < 2 and len(rooms[host]) + len(nook) <= MAX_MEMBERS)
-        if fits and hidden[host] < SHUT_OFF:
+        nook = places[rooms[index]]
+        gaps = np.where(room_of < index, cdist(nook, places).min(axis=0), np.inf)
+        if gaps.min() >= NOOK_REACH and not compact:
+            continue
+        hosts = sorted(set(room_of[gaps <= gaps.min() + HOST_MARGIN].tolist()))
+        hidden = _hidden_shares(nook, [places[rooms[host]] for host in hosts], walls)
+        host = hosts[hidden.argmin()]
+        fits = compact or len(rooms[host]) + len(nook) <= MAX_MEMBERS
+        if fits and hidden.min() < SHUT_OFF:
+            room_of[rooms[index]] = host
             rooms[host] = np.concatenate([rooms[host], rooms.pop(index)])
     return rooms
+
+
+def _hidden_shares(nook: Array, rooms: Sequence[Array], walls: Walls) -> Array:
+    """For each room's places, the share of the lines from the nook's that a wall clearly cuts."""
+    ends, sizes = np.concatenate(rooms), [len(room) for room in rooms]
+    is_cut = _clearly_parted(np.tile(nook, (len(ends), 1)), ends.repeat(len(nook), 0), walls)
+    lines = np.array(sizes) * len(nook)
+    return np.bincount(np.arange(len(rooms)).repeat(lines), is_cut) / lines
 
 
 def _with_shared(

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import ndimage
 
 from languagerefer_ros.scene.footprints import Footprints
-from languagerefer_ros.scene.geometry import Array, evenly, extremes, turned
+from languagerefer_ros.scene.geometry import Array, evenly, turned
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, SceneObject
 from languagerefer_ros.scene.occupancy import OccupancyMap
 
@@ -23,7 +23,8 @@ MAX_FURNITURE_WIDTH = (
 ON_WALL = 0.3  # a wall this near a flat object's centre may be the one that it hangs on
 MIN_RUN = 0.5  # metres of bare wall from which a straight line is continued behind furniture
 BOX_ERROR = 0.05  # metres, besides one cell, by which furniture on a map may outgrow its box
-_LINES_AT_ONCE, _DISTRICT = 1024, 8.0  # lines that start in one square meet the same few walls
+_LINES_AT_ONCE, _MOST_LINES = 512, 4096  # more than the first are sorted into districts
+_DISTRICT = 8.0  # metres
 _TOUCHING = np.ones((3, 3), bool)
 _SAME_ROW = np.array([[0, 0, 0], [1, 1, 1], [0, 0, 0]], bool)
 _CELLS_FOR_HEADING = 4000
@@ -51,17 +52,15 @@ def is_furniture(item: SceneObject) -> bool:
 class Walls:
     def __init__(self, objects: Sequence[SceneObject], grid: OccupancyMap | None) -> None:
         self._lines = Footprints(list(filter(is_wall, objects))).centre_lines()
-        self._low, self._high = self._lines.min(axis=1), self._lines.max(axis=1)
+        self._low, self._high = self._lines.min(axis=1).T.copy(), self._lines.max(axis=1).T.copy()
         self._grid = grid if grid and grid.cells.size else None
         self._cells = _wall_cells(self._grid, objects) if self._grid else np.zeros(0, bool)
 
     def between(self, starts: Array, ends: Array) -> Array:
         """For N x 2 starts and ends, whether a wall crosses the line from one to the other."""
         blocked = np.zeros(len(starts), bool)
-        order = np.lexsort((starts // _DISTRICT).T)
-        for first in range(0, len(starts) if len(self._lines) else 0, _LINES_AT_ONCE):
-            rows = order[first : first + _LINES_AT_ONCE]
-            blocked[rows[self._crossed(starts[rows], ends[rows])]] = True
+        for rows in _districts(starts, ends) if len(self._lines) else ():
+            blocked[rows] = self._crossed(*(xy.take(rows, 0).T.copy() for xy in (starts, ends)))
         if self._grid and self._cells.any():
             clear = ~blocked
             blocked[clear] = self._grid.highest_along(self._cells, starts[clear], ends[clear])
@@ -77,17 +76,42 @@ class Walls:
         return bool(self.between((start + from_first)[None], (end - to_second)[None])[0])
 
     def _crossed(self, starts: Array, ends: Array) -> Array:
-        """The numbers of the lines that a wall among the objects crosses."""
-        low, high = extremes(np.concatenate([starts, ends]))
-        near = self._lines[((self._high >= low) & (self._low <= high)).all(axis=1)]
-        first, normals = near[:, 0], (near[:, 1] - near[:, 0])[:, ::-1] * [1, -1]
-        offsets = (normals * first).sum(axis=1, keepdims=True)
-        across = (normals @ starts.T - offsets) * (normals @ ends.T - offsets) < 0
-        wall, line = np.divmod(np.flatnonzero(across), len(starts))
-        (x, y), (dx, dy) = starts.T.take(line, 1), (ends - starts).T.take(line, 1)
-        corners = near.transpose(1, 2, 0).take(wall, 2)
-        sides = dx * (corners[:, 1] - y) - dy * (corners[:, 0] - x)
-        return line[sides[0] * sides[1] <= 0]
+        """Which lines a wall among the objects crosses. Points are columns here: 2 x N."""
+        low, high = np.minimum(starts, ends).min(axis=1), np.maximum(starts, ends).max(axis=1)
+        reaches = (self._high >= low[:, None]) & (self._low <= high[:, None])
+        near = self._lines[reaches[0] & reaches[1]]
+        tips, tails = near[:, 0].T, near[:, 1].T
+        return (_parts(tips, tails, starts, ends) & _meets(starts, ends, tips, tails)).any(axis=0)
+
+
+def _districts(starts: Array, ends: Array) -> list[Array]:
+    """The lines' numbers, in groups that lie close together and so meet the same few walls."""
+    if len(starts) <= _LINES_AT_ONCE:
+        return [np.arange(len(starts))] if len(starts) else []
+    squares = np.floor((starts + ends) / (2 * _DISTRICT)).astype(int).T
+    squares -= squares.min(axis=1, keepdims=True)
+    keys = squares[0] * (squares[1].max() + 1) + squares[1]
+    order = keys.argsort()
+    edges = np.union1d(np.flatnonzero(np.diff(keys[order])) + 1, range(0, len(keys), _MOST_LINES))
+    return np.split(order, edges[1:])
+
+
+def _normals(starts: Array, ends: Array) -> tuple[Array, Array]:
+    """Each line's normal (2 x N), and its offset along that."""
+    normals = (ends - starts)[::-1] * [[1], [-1]]
+    return normals, normals[0] * starts[0] + normals[1] * starts[1]
+
+
+def _parts(tips: Array, tails: Array, starts: Array, ends: Array) -> Array:
+    """Walls x lines: whether the line's ends lie on either side of the wall, were it endless."""
+    normals, offsets = _normals(tips, tails)
+    return (normals.T @ starts - offsets[:, None]) * (normals.T @ ends - offsets[:, None]) < 0
+
+
+def _meets(starts: Array, ends: Array, tips: Array, tails: Array) -> Array:
+    """Walls x lines: whether the line, were it endless, would pass between the wall's ends."""
+    normals, offsets = _normals(starts, ends)
+    return (tips.T @ normals - offsets) * (tails.T @ normals - offsets) <= 0
 
 
 def _wall_cells(grid: OccupancyMap, objects: Sequence[SceneObject]) -> Array:

@@ -6,7 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,6 +24,7 @@ Vector3 = tuple[float, float, float]
 
 UNKNOWN_LABEL = "object"
 STRUCTURE_LABELS = frozenset({"wall", "floor", "ceiling"})
+REMEMBERED_LABELS = 4096
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class SceneObject:
         if not isinstance(self.unconfirmed, bool):
             raise InputError(f"unconfirmed must be true or false, not {self.unconfirmed!r}")
         points = _points(self.points)
-        color = self.color
+        color: Any = self.color
         if color is None and points is not None and points.shape[1] == 6:
             color = points[:, 3:].mean(axis=0)
         if color is not None:
@@ -188,6 +189,7 @@ class Scene:
         return [*self.rooms, *self.spots]
 
 
+@lru_cache(REMEMBERED_LABELS)
 def plain_name(label: str) -> str:
     """A detector's `Dining_Table` as people say it."""
     return " ".join(label.replace("_", " ").lower().split()) or UNKNOWN_LABEL
