@@ -35,8 +35,12 @@ def _landmark(target: SceneObject, scene: Scene) -> str:
     if not rivals:
         return ""
     rivals.sort(key=lambda item: math.dist(item.center, target.center))
-    shared = set.intersection(*({o.name for o in _beside(r, scene)} for r in rivals[:MOST_RIVALS]))
-    telling = [item for item in _beside(target, scene) if item.name not in shared]
+    beside = _beside(target, scene.objects)
+    shared = {item.name for item in beside}  # with every one of the nearest rivals
+    alike = [item for item in scene.objects if item.name in shared]
+    for rival in rivals[:MOST_RIVALS]:
+        shared &= {item.name for item in _beside(rival, alike)}
+    telling = [item for item in beside if item.name not in shared]
     if not telling:
         return ""
     around = [
@@ -49,11 +53,11 @@ def _landmark(target: SceneObject, scene: Scene) -> str:
     return next((f" by the {o.name}" for o in largest_first if not walls.separate(target, o)), "")
 
 
-def _beside(target: SceneObject, scene: Scene) -> list[SceneObject]:
+def _beside(target: SceneObject, objects: Sequence[SceneObject]) -> list[SceneObject]:
     reach, place = max(target.size[:2]) / 2 + BESIDE, np.array(target.center[:2])
     return [
         item
-        for item in scene.objects
+        for item in objects
         if math.dist(item.center[:2], target.center[:2]) < reach + math.hypot(*item.size[:2]) / 2
         and item.name != target.name
         and is_landmark(item)

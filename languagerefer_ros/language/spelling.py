@@ -12,12 +12,14 @@ from rapidfuzz.distance import OSA, JaroWinkler
 
 from languagerefer_ros.language.intent import Mention
 from languagerefer_ros.language.names import SYNONYMS, plural
+from languagerefer_ros.scene.objects import REMEMBERED_LABELS
 
 REMEMBERED = 256  # names, each with its scene's labels
 SHORTEST = 3  # letters; a shorter word is near too many
 LONG_WORD = 8  # letters, from which two slips are allowed
 LEAST_LIKENESS = 0.6  # Jaro-Winkler similarity of two spellings with one sound
 ALIKE_IN_ANY_CASE = 0.9
+_COMMON = {*SYNONYMS, *(word for name in SYNONYMS for word in name.split())}
 
 
 @dataclass(frozen=True)
@@ -45,10 +47,9 @@ def respelling(said: str, labels: frozenset[str]) -> Respelling | None:
     if said in labels or said in SYNONYMS:
         return None
     names = {name for label in labels for name in SYNONYMS.get(label, [label])}
-    known = {*names, *SYNONYMS}
-    known |= {word for name in known for word in name.split()}
-    known |= set(map(plural, known))
-    if said in known:
+    words = {word for name in names for word in name.split()}
+    known = _COMMON | names | words
+    if _is_among(said, known):
         return None
     if same := sorted(name for name in names if _letters(name) == _letters(said)):
         return Respelling(same[0], is_guess=False)
@@ -57,11 +58,16 @@ def respelling(said: str, labels: frozenset[str]) -> Respelling | None:
     if " " not in said:  # "machne" for "washing machine"
         head = _nearest(said, {name.split()[-1] for name in names})
         return Respelling(head, is_guess=True) if head else None
-    words = {word for name in names for word in name.split()}
-    meant = " ".join(w if w in known else _nearest(w, words) or w for w in said.split())
+    meant = " ".join(w if _is_among(w, known) else _nearest(w, words) or w for w in said.split())
     return Respelling(meant, is_guess=True) if meant != said else None
 
 
+def _is_among(said: str, names: Collection[str]) -> bool:
+    """As it is, or as a plural. Those are slow to form, and none changes the first letter."""
+    return said in names or any(plural(name) == said for name in names if name[:1] == said[:1])
+
+
+@lru_cache(REMEMBERED_LABELS)
 def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name)
 

@@ -33,11 +33,13 @@ def indefinite(name: str) -> str:
 
 def spoken_name(item: SceneObject, said_noun: str = "") -> str:
     """What to call it to a person who has used this noun."""
+    is_named = item.name != UNKNOWN_LABEL
+    if is_named and (item.names[item.name] >= SURER_THAN_A_PERSON or said_noun == item.name):
+        return item.name
     said_noun = said_noun if said_noun in SYNONYMS else singularize(said_noun)
-    if item.name == UNKNOWN_LABEL:
+    if not is_named:
         return said_noun or ANYTHING
-    is_sure = item.names[item.name] >= SURER_THAN_A_PERSON
-    return item.name if is_sure or not said_noun or related(said_noun, item.name) else said_noun
+    return item.name if not said_noun or related(said_noun, item.name) else said_noun
 
 
 def is_landmark(item: SceneObject) -> bool:
