@@ -1,8 +1,11 @@
 """A small PointNet++ (Qi et al. 2017) that also knows metric size, height and colour."""
 
+from functools import reduce
+
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import linear
 
 from languagerefer_ros.labeling.features import BOX_FEATURES, FRONT_BINS, box_features
 from languagerefer_ros.networks.layers import mlp
@@ -22,12 +25,16 @@ FEATURES = SHAPE_WIDTH + BOX_WIDTH
 HEAD_WIDTH = 256
 FEATURE_DROPOUT, HEAD_DROPOUT = 0.2, 0.3
 CENTRE_SCALE = 3  # brings the coarse centres' coordinates to the size of their features
-CPU_BATCH = 8  # clouds; with more, the allocator asks the kernel for fresh memory at each step
+CPU_BATCH = 48  # clouds; with more, the allocator asks the kernel for fresh memory at each step
 
 
 def _pooled(features: Tensor, axis: int) -> Tensor:
     """Max pooling. `amax` is faster for inference, and `max` for backpropagation."""
     return features.max(axis).values if features.requires_grad else features.amax(axis)
+
+
+def _is_cpu_inference(module: nn.Module, inputs: Tensor) -> bool:
+    return inputs.device.type == "cpu" and not module.training
 
 
 def _nearest(centres: int, xyz: Tensor, count: int) -> Tensor:
@@ -78,15 +85,25 @@ class SetAbstraction(nn.Module):
         centres = xyz[:, : self.centres]  # (batch, centres, 3)
         near = _nearest(self.centres, xyz, self.neighbours)  # (batch, centres, neighbours)
         first_rows = torch.arange(len(xyz), device=xyz.device) * xyz.shape[1]
-        near = near + first_rows[:, None, None]  # as rows of the flattened batch
+        # As rows of the flattened batch: (neighbours, batch * centres).
+        near = (near + first_rows[:, None, None]).flatten(0, 1).T.contiguous()
         # More centres have smaller neighbourhoods, so their offsets are scaled up more.
-        placed = self.position(xyz * (self.centres**0.5))  # (batch, points, hidden)
-        points = (self.point(features) + placed).flatten(0, 1)  # (batch * points, hidden)
-        grouped = points.index_select(0, near.flatten()).unflatten(0, near.shape)
-        # Positions become relative to the centre: (batch, centres, neighbours, hidden).
-        local = grouped.sub_(placed[:, : self.centres, None]).relu_()
-        features = self.neighbour(local)
-        return centres, self.norm(_pooled(features, 2))  # (batch, centres, outputs)
+        position = self.position.weight * self.centres**0.5
+        weight = torch.cat([self.point.weight, position], 1)
+        points = linear(torch.cat([features, xyz], -1), weight, self.point.bias).flatten(0, 1)
+        origins = linear(centres, position).flatten(0, 1)  # (batch * centres, hidden)
+
+        def relative(rows: Tensor) -> Tensor:
+            """The features of these neighbours, as seen from their centres."""
+            gathered = points.index_select(0, rows.flatten()).unflatten(0, rows.shape)
+            return self.neighbour(gathered.sub_(origins).relu_())
+
+        if _is_cpu_inference(self, xyz):  # one neighbour at a time stays in the cache
+            pooled = reduce(torch.maximum, map(relative, near))
+        else:
+            pooled = _pooled(relative(near), 0)
+        pooled = pooled.unflatten(0, centres.shape[:2])  # (batch, centres, outputs)
+        return centres, self.norm(pooled)
 
 
 class PointNet2(nn.Module):
@@ -126,7 +143,7 @@ class PointNet2(nn.Module):
         longest = box[:, SIZE].amax(-1)[:, None, None]
         xyz = (by_axis - box[:, CENTRE, None]) * (2 / longest)  # from -1 to 1
         features = torch.cat([xyz, by_axis[:, Z, None]], 1).mT  # (batch, POINTS, POINT_FEATURES)
-        at_once = CPU_BATCH if points.device.type == "cpu" and not self.training else len(points)
+        at_once = CPU_BATCH if _is_cpu_inference(self, points) else len(points)
         shape = self.norm(torch.cat([self._shape(part) for part in features.split(at_once)]))
         return torch.cat([shape, self.box(box_features(box, colors))], -1)
 
