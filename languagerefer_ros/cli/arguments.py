@@ -172,7 +172,8 @@ def _evaluate(command: Command) -> None:
 
 def _train(command: Command) -> None:
     train = command("train", "Train the models, or resume from a checkpoint.")
-    parts = ("shape", "context", "context_2", "fusion", "guesses", "reference", "reader", "rooms")
+    labeler = ("shape", "context", "context_2", "fusion")
+    parts = (*labeler, "guesses", "drives", "teachers", "reference", "reader", "rooms")
     add = _with_device(train)
     add("model", nargs="?", default="all", choices=("all", "labeler", *parts, "classes", "paper"))
     add("--data", type=Path, default=DATA, help="default: %(default)s")
@@ -197,6 +198,7 @@ def _train(command: Command) -> None:
             "nr3d",
             "unclear",
             "generated",
+            "situated",
             "modified",
             "sr3d",
             "proximity",

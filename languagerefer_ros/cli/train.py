@@ -7,13 +7,14 @@ from pathlib import Path
 
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.networks.weights import SHIPPED
+from languagerefer_ros.training.data.drives import simulate_drives
 from languagerefer_ros.training.labeler.added_classes import add_classes
 from languagerefer_ros.training.labeler.fusion import train_fusion
 from languagerefer_ros.training.labeler.networks import train_context, train_shape
 from languagerefer_ros.training.labeler.out_of_fold import train_guesses
 from languagerefer_ros.training.loop import Run
 from languagerefer_ros.training.reader.model import train_reader
-from languagerefer_ros.training.reference.model import train_reference
+from languagerefer_ros.training.reference.model import train_reference, train_teachers
 from languagerefer_ros.training.rooms.kinds import train_kinds
 
 # What trains each model, and for how many steps the shipped one was trained.
@@ -23,7 +24,9 @@ RECIPES: dict[str, tuple[Callable[[Run], None], int]] = {
     "context_2": (partial(train_context, member=1), 10500),
     "fusion": (train_fusion, 0),
     "guesses": (train_guesses, 1500),
-    "reference": (train_reference, 18700),
+    "drives": (lambda run: simulate_drives(run.data, run.output, run.seed), 0),
+    "teachers": (train_teachers, 5000),
+    "reference": (train_reference, 9000),
     "reader": (train_reader, 3200),
     "rooms": (lambda run: train_kinds(run.data, run.output, run.seed), 0),
 }
@@ -53,6 +56,8 @@ def run(args: Namespace) -> None:
             if args.model == "all" and name in FURTHER_DATA and not needed.exists():
                 print(f"There is no {needed}, so the shipped `{name}` model stays in use.")
                 continue
+            if args.model == "all" and name == "teachers" and args.fine_tune:
+                continue  # none are shipped
             train, steps = RECIPES[name]
             train(_run(args, steps))
     print(

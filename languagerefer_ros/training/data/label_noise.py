@@ -1,11 +1,14 @@
 """Labels as perception gives them: five guesses, of which the first is often wrong."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.scene.objects import UNKNOWN_LABEL
 from languagerefer_ros.training.data.rooms import ScannedRoom
 
 PAPER_WEIGHTS = np.array([0.66, 0.15, 0.08, 0.06, 0.05])  # `paper_top5` has ranks alone
@@ -18,6 +21,9 @@ LEAST_FIRST = 0.15
 BETA_IF_RIGHT, BETA_IF_WRONG = (2.2, 0.8), (1.6, 2.2)
 REST_CONCENTRATION = 0.7  # of the Dirichlet distribution that shares out the remainder
 MOST_OF_FIRST = 0.95  # no later guess has more than this share of the first's probability
+BUTD_LABELS = "scannet/butd_labels.parquet"
+
+Guesses = dict[str, tuple[Array, Array]]  # names and probabilities, each objects x GUESSES, by scan
 
 
 class LabelNoise:
@@ -49,6 +55,21 @@ class LabelNoise:
             elif guesses[row, 0] != name:
                 guesses[row] = [name, *(guess for guess in guesses[row] if guess != name)][:GUESSES]
         return guesses
+
+
+def butd_guesses(data: Path, rooms: Mapping[str, ScannedRoom], rng: np.random.Generator) -> Guesses:
+    """BUTD-DETR's one name for each object, with a made-up score. Empty if the data lacks them."""
+    if not (data / BUTD_LABELS).exists():
+        return {}
+    table, guesses = pd.read_parquet(data / BUTD_LABELS), {}
+    for scan, rows in table[table.scan_id.isin(list(rooms))].groupby("scan_id"):
+        count = len(rooms[str(scan)])
+        names, right = np.full((count, GUESSES), UNKNOWN_LABEL, object), np.zeros(count, bool)
+        names[rows.object_id], right[rows.object_id] = rows[["label"]], rows.right
+        weights = probabilities(right, rng)
+        weights[:, 1:] = 0
+        guesses[str(scan)] = names, weights
+    return guesses
 
 
 def probabilities(right: Array, rng: np.random.Generator) -> Array:

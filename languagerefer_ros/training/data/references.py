@@ -44,6 +44,7 @@ class Reference:
     absent: bool = False  # nothing in the room fits, though `targets` are of the class named
     needs_colour: bool = False  # which only their colour shows
     command: bool = True
+    has_answer: bool = True  # false if nobody knows what it means in this room
 
     def shown(self, labels: Array) -> Array:
         """A room's labels, as this sentence needs them."""

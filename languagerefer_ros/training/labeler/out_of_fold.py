@@ -15,13 +15,12 @@ from languagerefer_ros.labeling.context import ContextNetwork
 from languagerefer_ros.networks.layers import stacked
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.training.data import rooms as scans
+from languagerefer_ros.training.data.label_noise import Guesses
 from languagerefer_ros.training.labeler.networks import class_names, fit_context
 from languagerefer_ros.training.loop import Run
 
 FILE = "guesses.npz"
 FOLDS = 2
-
-Guesses = dict[str, tuple[Array, Array]]  # names and probabilities, each objects x 5, by scan
 
 
 def train_guesses(run: Run) -> None:

@@ -39,7 +39,7 @@ GENERATED = Augmentation(
     jitter=0.5, removal_share=0.09, noisy_labels_share=0.25, robot_share=0.7, detected_share=0.18
 )
 PUBLIC = Augmentation(
-    jitter=1.0, removal_share=0.02, noisy_labels_share=0.45, robot_share=0.35, detected_share=0.33
+    jitter=1.0, removal_share=0.025, noisy_labels_share=0.45, robot_share=0.35, detected_share=0.33
 )
 
 

@@ -17,12 +17,12 @@ from languagerefer_ros.training.data.detection_noise import DetectionNoise
 from languagerefer_ros.training.data.label_noise import (
     DEV_AMOUNT,
     PAPER_WEIGHTS,
+    Guesses,
     LabelNoise,
     probabilities,
 )
 from languagerefer_ros.training.data.references import Reference
 from languagerefer_ros.training.data.rooms import ScannedRoom
-from languagerefer_ros.training.labeler.out_of_fold import Guesses
 from languagerefer_ros.training.reference import augmentation
 from languagerefer_ros.training.reference.generator import lexicon
 from languagerefer_ros.training.reference.generator.kinds import KINDS
@@ -34,7 +34,7 @@ from languagerefer_ros.training.reference.roles import (
 )
 from languagerefer_ros.training.sampling import pick
 
-ROWS = 20  # objects and agents in a training example
+ROWS = 24  # objects and agents in a training example
 # Sentences that can hold in a room of COCO's classes alone, whose walls and edges are unknown.
 _FREE_OF_THE_ROOM = {"nr3d", "scanrefer", "sr3d", *KINDS} - {"corner", "middle", "facing"}
 _NEED_THE_WHOLE_ROOM = ("corner", "middle", "ordinal", "facing")
@@ -45,7 +45,7 @@ NO_STRUCTURE_SHARE = 0.2
 COCO_SHARE = 0.2  # have only what a detector of COCO's classes finds
 NO_COLOUR_SHARE = 0.05
 SEEN_LITTLE_SHARE, MOST_BYSTANDERS = 0.1, 3  # have only the objects with a role, and a few more
-OUR_GUESSES_SHARE, RANKS_ALONE_SHARE = 0.25, 0.45  # of those with noisy labels
+REAL_GUESSES_SHARE, RANKS_ALONE_SHARE = 0.36, 0.52  # of those with noisy labels
 NOISE_AMOUNTS = (0.6, 1.05)
 CLASS_NAMES_ABOVE, SYNONYMS_ABOVE = 0.85, 0.9  # of the uniform draw that chooses the labels
 SCORED_SHARE, SCORES = 0.12, (0.4, 1.0)  # have a detector's one label, with its score
@@ -64,11 +64,18 @@ class Example:
 
 class Examples:
     def __init__(
-        self, train: Sequence[ScannedRoom], further_names: Iterable[str], guesses: Guesses
+        self,
+        train: Sequence[ScannedRoom],
+        further_names: Iterable[str],
+        guesses: Sequence[Guesses],
     ) -> None:
-        """`further_names` are all that an object may be called, beyond those of `train`."""
+        """`further_names` are all that an object may be called, beyond those of `train`.
+
+        `guesses` are those of real classifiers.
+        """
+        guessed = (name for made in guesses for names, _ in made.values() for name in names.flat)
         self.vocabulary = sorted(
-            {*names_in(train), *further_names, *SYNONYMS, *lexicon.WORDS["coco"]}
+            {*names_in(train), *further_names, *guessed, *SYNONYMS, *lexicon.WORDS["coco"]}
         )
         self._number = {name: index for index, name in enumerate(self.vocabulary)}
         self._noise, self._guesses = LabelNoise(train), guesses
@@ -101,11 +108,20 @@ class Examples:
         return self._example(missed, seen, rows, seen.boxes[rows], names, weights)
 
     def varied(
-        self, reference: Reference, room: ScannedRoom, affinity: Array, rng: np.random.Generator
+        self,
+        reference: Reference,
+        room: ScannedRoom,
+        known: Array,
+        affinity: Array,
+        rng: np.random.Generator,
     ) -> Example:
-        """An augmented example. `affinity` is how well each of `vocabulary` matches a word."""
+        """An augmented example, of the objects that are `known`.
+
+        `affinity` is how well each of `vocabulary` matches a word.
+        """
         given_reference, given_room = reference, room
         reference, present = augmentation.with_absences(reference, room, rng)
+        present &= known
         if not present.all() and reference.is_generated and rng.random() < LOOKALIKE_SHARE:
             room = augmentation.with_lookalikes(reference, room, np.flatnonzero(~present), rng)
             present = np.pad(present, (0, len(room) - len(given_room)), constant_values=True)
@@ -113,7 +129,10 @@ class Examples:
 
         settings = augmentation.augmentation_of(reference)
         room = scans.jittered(room, rng, settings.jitter)
-        if not reference.renamed and rng.random() < settings.detected_share:
+        # A detector misses landmarks, so among its boxes a removed one would prove nothing.
+        lacks_landmark = reference.absent and present[list(reference.targets)].any()
+        may_be_detected = not reference.renamed and (reference.is_generated or not lacks_landmark)
+        if may_be_detected and rng.random() < settings.detected_share:
             room, found, names, weights = self._detector.detect(room, present, rng)
             reference, present = augmentation.with_misses(reference, present, found, rng)
             noisy = True
@@ -121,7 +140,7 @@ class Examples:
             reference, present = _with_fewer_classes(reference, room, present, rng)
             names, weights, noisy = self._labels(reference, room, rng)
         if not present.any():
-            return self.varied(given_reference, given_room, affinity, rng)
+            return self.varied(given_reference, given_room, known, affinity, rng)
         roles = roles_of(reference, room)
         room = augmentation.with_perceived_fronts(reference, room, noisy, rng)
         if rng.random() < NO_COLOUR_SHARE and not reference.needs_colour:
@@ -150,9 +169,10 @@ class Examples:
         """Names and their probabilities, each objects x TOP_LABELS, and whether they are noisy."""
         draw, noisy_share = rng.random(), augmentation.augmentation_of(reference).noisy_labels_share
         if not reference.renamed and draw < noisy_share:
-            has_guesses = len(room) == len(self._guesses.get(reference.scan, [()])[0])
-            if has_guesses and rng.random() < OUR_GUESSES_SHARE:
-                return *self._guesses[reference.scan], True
+            made = [each[reference.scan] for each in self._guesses if reference.scan in each]
+            if made and len(made[0][0]) == len(room) and rng.random() < REAL_GUESSES_SHARE:
+                names, weights = pick(made, rng)
+                return names, weights, True
             names = self._noise.guesses(room, rng, rng.uniform(*NOISE_AMOUNTS))
             if rng.random() < RANKS_ALONE_SHARE:
                 return names, np.tile(PAPER_WEIGHTS, (len(room), 1)), True

@@ -6,11 +6,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from languagerefer_ros.grounding.inputs import OBJECT, PADDING
 from languagerefer_ros.grounding.network import Scores
-from languagerefer_ros.networks.layers import MASKED, stacked
-from languagerefer_ros.scene.directions import ALL_VIEWS
-from languagerefer_ros.training.reference.examples import Example
+from languagerefer_ros.networks.layers import masking
+from languagerefer_ros.training.reference.batches import NOT_TRIED, Truth
+from languagerefer_ros.training.reference.teachers import consensus
 
 # Where the view is annotated, this share of the target's loss is taken in that view, and the rest
 # on the sum over views, which is what the model is used for.
@@ -18,49 +17,65 @@ VALID_VIEW_SHARE = 0.7
 # Weights beside the target's and the command's, which are one.
 VIEW_CHOICE_WEIGHT, VIEW_VALIDITY_WEIGHT = 0.5, 0.25
 NAMED_WEIGHT, ANCHOR_WEIGHT = 0.125, 0.06  # for each object
+# The weight of the true answer beside the teachers'. People err, and the generator does not.
+PEOPLES_ANSWER_WEIGHT, GENERATED_ANSWER_WEIGHT = 0.2, 1.0
+PEOPLES_TEMPERATURE = 1.25  # the teachers are too sure of the sentences that they learned from
 
 
-def reference_loss(
-    scores: Scores, rows: Tensor, views: Tensor, examples: Sequence[Example]
-) -> Tensor:
-    """Summed over the examples. Row k of `scores` is example `rows[k]` in view `views[k]`.
-
-    An example's first row is a valid view, if any is known, and its other rows are wrong ones.
-    """
-    device = rows.device
-    # Each of these is (examples, objects).
-    targets, named, anchor = stacked([e.roles for e in examples]).to(device).float().unbind(-1)
-    is_object = stacked([e.layout.kinds for e in examples], PADDING).to(device) == OBJECT
-    # Each of these is (examples,).
-    is_command = torch.tensor([e.reference.command for e in examples], device=device).float()
-    has_view = torch.tensor([len(e.reference.views) > 0 for e in examples], device=device).float()
-    has_target = targets.amax(-1)
-
-    is_valid = torch.cat([rows.new_ones(1), rows.diff()]) > 0  # (rows,): an example's first
+def answer_loss(scores: Scores, truth: Truth) -> Tensor:
+    """Against the true answers: (examples,)."""
+    targets, named, anchor = truth.roles.float().unbind(-1)  # each (examples, objects)
+    has_view, has_target = truth.has_view.float(), targets.amax(-1)
     wanted = torch.cat([targets, 1 - has_target[:, None]], -1)  # the last is "none of these"
     wanted = wanted / wanted.sum(-1, keepdim=True)
 
-    def by_view(values: Tensor) -> Tensor:
-        """From (rows, ...) to (examples, views, ...), with the views not tried masked."""
-        table = values.new_full((len(examples), len(ALL_VIEWS), *values.shape[1:]), MASKED)
-        return table.index_put((rows, views), values)
+    log_view, log_choice = _by_view(scores, truth)
+    marginal = (log_choice + log_view[..., None]).logsumexp(1)  # (examples, objects + 1)
+    mixed = marginal.lerp(log_choice[:, 0], VALID_VIEW_SHARE * has_view[:, None])
+    target_loss = -(mixed * wanted).sum(-1)
 
-    log_choice = scores.choice()  # (rows, objects + 1)
-    log_view = by_view(scores.view_weight()).log_softmax(-1)  # (examples, views)
-    marginal = (by_view(log_choice) + log_view[..., None]).logsumexp(1)  # (examples, objects + 1)
-    mixed = marginal.lerp(log_choice[is_valid], VALID_VIEW_SHARE * has_view[:, None])
-    target_loss = -(mixed * wanted).sum()
-
-    view_counts = has_target * has_view
-    view_choice = -(log_view[rows, views][is_valid] * view_counts).sum()
-    view_validity = _binary(scores.view, is_valid.float(), view_counts[rows])
-    view_loss = VIEW_CHOICE_WEIGHT * view_choice + VIEW_VALIDITY_WEIGHT * view_validity
-
-    named_loss = NAMED_WEIGHT * _binary(scores.named, named, is_object)
-    role_loss = named_loss + ANCHOR_WEIGHT * _binary(scores.anchor, anchor, is_object)
-    command_loss = _binary(scores.command, is_command, torch.ones_like(is_command))
-    return target_loss + view_loss + role_loss + command_loss
+    is_valid = (truth.tried == truth.tried[:, :1]).float()
+    validity = _binary(scores.view[truth.tried], is_valid, truth.tried != NOT_TRIED)
+    view_loss = VIEW_VALIDITY_WEIGHT * validity - VIEW_CHOICE_WEIGHT * log_view[:, 0]
+    sentence_loss = _sentence_loss(scores, truth, named, anchor, truth.is_command.float())
+    return target_loss + view_loss * has_target * has_view + sentence_loss
 
 
-def _binary(logits: Tensor, truth: Tensor, weight: Tensor) -> Tensor:
-    return binary_cross_entropy_with_logits(logits, truth, weight.float(), reduction="sum")
+def student_loss(scores: Scores, opinions: Sequence[Scores], truth: Truth, rows: Tensor) -> Tensor:
+    """Against the teachers' `opinions`, and the true answers where there are any: (examples,)."""
+    taught = consensus(opinions, torch.where(truth.is_peoples, PEOPLES_TEMPERATURE, 1)[rows, None])
+    log_view, log_choice = _by_view(scores, truth)
+    views, choices = (part.exp() for part in _by_view(taught, truth))
+    target_loss = -(views[..., None] * choices * log_choice).sum((1, 2))
+
+    valid = taught.view[truth.tried].sigmoid()
+    validity = _binary(scores.view[truth.tried], valid, truth.tried != NOT_TRIED)
+    view_loss = VIEW_VALIDITY_WEIGHT * validity - VIEW_CHOICE_WEIGHT * (views * log_view).sum(-1)
+    chances = (logits.sigmoid() for logits in (taught.named, taught.anchor, taught.command))
+    taught_loss = target_loss + view_loss + _sentence_loss(scores, truth, *chances)
+
+    weight = torch.where(truth.is_peoples, PEOPLES_ANSWER_WEIGHT, GENERATED_ANSWER_WEIGHT)
+    weight = weight * truth.has_answer
+    return (taught_loss + weight * answer_loss(scores, truth)) / (1 + weight)
+
+
+def _by_view(scores: Scores, truth: Truth) -> tuple[Tensor, Tensor]:
+    """log p(view) over those tried, and log p(object | view): (examples, views, objects + 1)."""
+    weights = scores.view_weight().float()[truth.tried] + masking(truth.tried != NOT_TRIED)
+    return weights.log_softmax(-1), scores.choice()[truth.tried]
+
+
+def _sentence_loss(
+    scores: Scores, truth: Truth, named: Tensor, anchor: Tensor, is_command: Tensor
+) -> Tensor:
+    """Of what does not depend on the view."""
+    return (
+        NAMED_WEIGHT * _binary(scores.named, named, truth.is_object)
+        + ANCHOR_WEIGHT * _binary(scores.anchor, anchor, truth.is_object)
+        + binary_cross_entropy_with_logits(scores.command, is_command, reduction="none")
+    )
+
+
+def _binary(logits: Tensor, wanted: Tensor, counts: Tensor) -> Tensor:
+    """Summed over the columns that count."""
+    return (binary_cross_entropy_with_logits(logits, wanted, reduction="none") * counts).sum(-1)

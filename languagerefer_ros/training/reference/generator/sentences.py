@@ -86,12 +86,18 @@ class _Writer:
 
     def noun_phrases(self, shares: Mapping[str, float], count: float) -> list[Reference]:
         total = sum(shares.values())
-        attempts = [
-            self._noun_phrase(kind)
+        return [
+            reference
             for kind, share in shares.items()
-            for _ in range(math.ceil(count * share / total))
+            for reference in self._of_kind(kind, math.ceil(count * share / total))
         ]
-        return [reference for reference in attempts if reference]
+
+    def _of_kind(self, kind: str, count: int) -> list[Reference]:
+        """None if the first cannot be made: a few rooms may have no case of this kind."""
+        first = self._noun_phrase(kind) if count else None
+        if first is None:
+            return []
+        return [first, *filter(None, (self._noun_phrase(kind) for _ in range(count - 1)))]
 
     def _noun_phrase(self, kind: str) -> Reference | None:
         """One of this kind, from the first situation that leaves no object undecided."""
