@@ -23,6 +23,8 @@ from languagerefer_ros.training.muon import Muon
 
 CHECKPOINT_EVERY = 250
 REPORT_EVERY = 4 * CHECKPOINT_EVERY
+GPU_RARITY = 4  # where steps are fast, both are so many times rarer
+LOSS_SHOWN_EVERY = 20  # reading it makes the CPU wait for the GPU
 WARM_UP = 100  # steps, but at most a fifth of the run
 DECAY_SHARE = 0.7  # the last part of the run, in which the learning rate falls to zero
 MAX_GRADIENT_NORM = 2.0
@@ -104,6 +106,7 @@ def fit(
     model, *prepared = accelerator.prepare(network, *optimizers)
     quiet = not accelerator.is_main_process
     is_fast = draw is not None and accelerator.device.type == "cuda"
+    rarity = GPU_RARITY if is_fast else 1
     batches = _batches(
         _Steps(draw, run.seed, accelerator.process_index),
         range(first, run.steps),
@@ -125,11 +128,12 @@ def fit(
                 group["lr"] = rate * _schedule(step, run.steps)
             optimizer.step()
             optimizer.zero_grad()
-        progress.set_postfix(loss=f"{loss.item():.3f}", refresh=False)
-        if not quiet and ((step + 1) % CHECKPOINT_EVERY == 0 or step + 1 == run.steps):
+        if step % LOSS_SHOWN_EVERY == 0:
+            progress.set_postfix(loss=f"{loss.item():.3f}", refresh=False)
+        if not quiet and ((step + 1) % (CHECKPOINT_EVERY * rarity) == 0 or step + 1 == run.steps):
             _checkpoint(checkpoint, network, optimizers, step + 1)
             save_network(network.eval(), run.output / f"{name}.safetensors")
-        if not quiet and ((step + 1) % REPORT_EVERY == 0 or step + 1 == run.steps):
+        if not quiet and ((step + 1) % (REPORT_EVERY * rarity) == 0 or step + 1 == run.steps):
             with torch.no_grad():
                 progress.write(f"{name}, step {step + 1}, dev: {dev_report()}")
     accelerator.wait_for_everyone()
