@@ -10,7 +10,7 @@ from itertools import compress
 
 import numpy as np
 
-from languagerefer_ros.language.names import so_called
+from languagerefer_ros.language.names import goes_by, so_called
 from languagerefer_ros.scene import relations
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
@@ -70,7 +70,13 @@ class Comparison:
     def __init__(self, scene: Scene, things: Sequence[SceneObject]) -> None:
         frame = RoomFrame.of(scene.objects, scene.floor_z)
         self.things, self._boxes = things, frame.boxes(scene.objects)
-        self._others = [None if item in things else item for item in scene.objects]
+        ids = {item.id for item in things}
+        is_other = [item.id not in ids for item in scene.objects]
+        self.others, self._other_boxes = (
+            list(compress(scene.objects, is_other)),
+            self._boxes[is_other],
+        )
+        self._labels = {label for item in self.others for label in item.names}
         self._landmarks: dict[str, Array] = {}
         self._verdicts: dict[Claim, Verdict | None] = {}
         self._situation = Situation(
@@ -105,8 +111,13 @@ class Comparison:
 
     def _boxes_of(self, name: str) -> Array:
         if name not in self._landmarks:
-            rows = [bool(item and so_called(name, item) >= MAY_BE) for item in self._others]
-            self._landmarks[name] = self._boxes[rows]
+            labels = {label for label in self._labels if goes_by(name, label)}
+            rows = [
+                row
+                for row, item in enumerate(self.others)
+                if not labels.isdisjoint(item.names) and so_called(name, item) >= MAY_BE
+            ]
+            self._landmarks[name] = self._other_boxes[rows]
         return self._landmarks[name]
 
 

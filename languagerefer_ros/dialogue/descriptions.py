@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from languagerefer_ros.dialogue.claims import SUPERLATIVE_STEMS, Claim, Comparison, Relation
 from languagerefer_ros.dialogue.room_choice import RoomWords, words_for_room
@@ -73,15 +75,13 @@ class Describer:
     def __init__(
         self, scene: Scene, plan: FloorPlan, candidates: Sequence[SceneObject], noun: str = ""
     ) -> None:
-        storeys = {plan.storeys_up(item) for item in candidates}
-        near = [
-            item
-            for item in scene.objects
-            if any(math.dist(item.center, other.center) < REACH for other in candidates)
-            if plan.storeys_up(item) in storeys
-        ]
+        centres = ([item.center for item in things] for things in (scene.objects, candidates))
+        storeys = plan.division.storeys
+        is_near = (cdist(*centres) < REACH).any(axis=1)
+        is_level = np.isin(storeys.numbers(scene.objects), storeys.numbers(candidates))
+        near = list(compress(scene.objects, is_near & is_level))
         self._scene, self._plan, self._noun = replace(scene, objects=near), plan, noun
-        self._candidates = candidates
+        self._candidates, self._ids = candidates, {item.id for item in candidates}
         self._comparisons: dict[tuple[str, Room | None], Comparison] = {}
 
     def describe(self, item: SceneObject) -> Description:
@@ -98,8 +98,8 @@ class Describer:
             things = [other for other in scene.objects if self._may_be_called(noun, other)]
             self._comparisons[noun, room] = Comparison(scene, things)
         comparison = self._comparisons[noun, room]
-        others = [other for other in scene.objects if other not in comparison.things]
-        claims = _claims(self._landmarks(item, noun, others), has_robot=scene.robot is not None)
+        landmarks = self._landmarks(item, noun, comparison.others)
+        claims = _claims(landmarks, has_robot=scene.robot is not None)
         if so_called(noun, item) < COMPARABLE:
             claims = (claim for claim in claims if claim.relation in _ABSOLUTE)
         elif any(so_called(noun, other) < IS_A_RIVAL for other in comparison.things):
@@ -109,7 +109,7 @@ class Describer:
         return (claim for claim in claims if comparison.singles_out(claim, item))
 
     def _may_be_called(self, noun: str, item: SceneObject) -> bool:
-        is_rival = item in self._candidates and related(noun, spoken_name(item, self._noun))
+        is_rival = item.id in self._ids and related(noun, spoken_name(item, self._noun))
         return is_rival or so_called(noun, item) >= MAY_BE_A_RIVAL
 
     def _room_words(self, item: SceneObject) -> RoomWords | None:
@@ -130,14 +130,22 @@ class Describer:
 
     def _landmarks(self, item: SceneObject, noun: str, others: Sequence[SceneObject]) -> list[str]:
         """Names whose nearest thing is a landmark in sight. Large, near and unique ones first."""
+        by_label: dict[str, list[tuple[float, int]]] = defaultdict(list)  # distances and rows
+        for row, other in enumerate(others):
+            by_label[other.name].append((math.dist(other.center, item.center), row))
+        nearest, penalties = {}, {}
+        for name in sorted(label for label in by_label if not related(noun, label)):
+            alike = [
+                entry for label in by_label if covers(name, label) for entry in by_label[label]
+            ]
+            nearest[name] = others[min(alike)[1]]
+            penalties[name] = NOT_UNIQUE_PENALTY if len(alike) > 1 else 0.0
+        are_hidden = self._plan.division.walls.separating(item, list(nearest.values()))
         costs = {}
-        for name in sorted({other.name for other in others if not related(noun, other.name)}):
-            alike = [other for other in others if covers(name, other.name)]
-            nearest = min(alike, key=lambda other: math.dist(other.center, item.center))
-            if is_landmark(nearest) and not self._plan.division.walls.separate(item, nearest):
-                bonus = min(MOST_SIZE_BONUS, max(nearest.size))
-                penalty = NOT_UNIQUE_PENALTY if len(alike) > 1 else 0.0
-                costs[name] = math.dist(nearest.center[:2], item.center[:2]) - bonus + penalty
+        for (name, other), is_hidden in zip(nearest.items(), are_hidden, strict=True):
+            if is_landmark(other) and not is_hidden:
+                bonus = min(MOST_SIZE_BONUS, max(other.size))
+                costs[name] = math.dist(other.center[:2], item.center[:2]) - bonus + penalties[name]
         return sorted(costs, key=costs.__getitem__)[:MOST_LANDMARKS]
 
 

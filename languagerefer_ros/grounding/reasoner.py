@@ -16,6 +16,7 @@ from languagerefer_ros.grounding.sentences import Sentence, SentenceEncoder
 from languagerefer_ros.scene.objects import Scene
 
 ROOMS_AT_ONCE = 4
+PART_SHARE = 0.5  # of a scene's objects, below which another scene is taken for a part of it
 SURELY_HERE = 0.97  # that the robot's own room holds it, past which no other could win
 
 
@@ -23,7 +24,7 @@ class Reasoner:
     def __init__(self, encoder: SentenceEncoder, weights: str = "") -> None:
         self._encoder, self._score = encoder, graphs.scorer(weights, encoder.text.device)
         self._calibration = Calibration.load(weights)
-        self._building: Building | None = None  # the last scene's; it changes no answer
+        self._buildings: list[Building] = []  # of a scene, and of a part; they change no answer
 
     @property
     def engine(self) -> str:
@@ -54,9 +55,11 @@ class Reasoner:
         return Belief.of(probabilities, beliefs)
 
     def prepare(self, scene: Scene) -> Building:
-        building = self._building
-        if building is None or not building.is_of(scene):
-            building = self._building = Building(scene, self._encoder.text)
+        """A search in one of its rooms must not cost a large scene what was worked out for it."""
+        if kept := next((building for building in self._buildings if building.is_of(scene)), None):
+            return kept
+        larger = [b for b in self._buildings[:1] if len(scene.objects) < len(b) * PART_SHARE]
+        self._buildings = [*larger, building := Building(scene, self._encoder.text)]
         return building
 
     def _beliefs(

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -49,8 +50,8 @@ def _landmark(target: SceneObject, scene: Scene) -> str:
         if o.name == "wall" or math.dist(o.center, target.center) < WALL_RANGE
     ]
     walls = Walls(around, scene.map and scene.map.around(target.corners, WALL_RANGE))
-    largest_first = sorted(telling, key=lambda item: -max(item.size))
-    return next((f" by the {o.name}" for o in largest_first if not walls.separate(target, o)), "")
+    in_sight = list(compress(telling, ~walls.separating(target, telling)))
+    return f" by the {max(in_sight, key=lambda item: max(item.size)).name}" if in_sight else ""
 
 
 def _beside(target: SceneObject, objects: Sequence[SceneObject]) -> list[SceneObject]:

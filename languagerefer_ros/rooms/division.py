@@ -10,9 +10,9 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from languagerefer_ros.rooms.storeys import Storeys
-from languagerefer_ros.rooms.walls import ON_WALL, Walls, is_in_wall
+from languagerefer_ros.rooms.walls import Walls, is_in_wall, steps_off_wall
 from languagerefer_ros.scene.footprints import Footprints
-from languagerefer_ros.scene.geometry import Array
+from languagerefer_ros.scene.geometry import Array, lengths_of
 from languagerefer_ros.scene.objects import Scene, SceneObject
 
 MAX_MEMBERS = 140  # the fullest scanned room has 132 objects
@@ -99,7 +99,7 @@ def _affinities(places: Array, walls: Walls, floor: Array, compact: bool) -> tup
     count = len(places) if compact else min(NEIGHBOURS, len(places))
     first, second = _neighbours(places, count, np.inf if compact else REACH)
     starts, ends = places.take(first, 0), places.take(second, 0)
-    apart = _lengths(ends - starts)
+    apart = lengths_of(ends - starts)
     weights = 1 - apart / (1000 if compact else REACH)  # in a small scene it only breaks ties
     if not compact:
         weights[
@@ -119,12 +119,6 @@ def _neighbours(places: Array, count: int, reach: float) -> tuple[Array, Array]:
     keys = np.sort((low * len(places) + high)[(low < high) & (distances < reach)])
     is_new = np.diff(keys, prepend=-1) > 0  # np.unique takes several times as long
     return np.divmod(keys[is_new], len(places))
-
-
-def _lengths(vectors: Array) -> Array:
-    """Of N x 2. np.hypot guards against overflow, and takes five times as long."""
-    x, y = vectors.T
-    return np.sqrt(x * x + y * y)
 
 
 def _cluster(places: Array, pairs: Array, weights: Array) -> list[Array]:
@@ -154,7 +148,7 @@ def _cluster(places: Array, pairs: Array, weights: Array) -> list[Array]:
 
 
 def _clearly_parted(starts: Array, ends: Array, walls: Walls) -> Array:
-    step = (ends - starts) * (ON_WALL / _lengths(ends - starts).clip(2 * ON_WALL))[:, None]
+    step = steps_off_wall(starts, ends)
     return walls.between(starts + step, ends - step)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import ndimage
 
 from languagerefer_ros.scene.footprints import Footprints
-from languagerefer_ros.scene.geometry import Array, evenly, turned
+from languagerefer_ros.scene.geometry import Array, evenly, lengths_of, turned
 from languagerefer_ros.scene.objects import STRUCTURE_LABELS, SceneObject
 from languagerefer_ros.scene.occupancy import OccupancyMap
 
@@ -68,12 +68,15 @@ class Walls:
 
     def separate(self, first: SceneObject, second: SceneObject) -> bool:
         """Whether a wall stands between them, other than one that either hangs on or is set in."""
-        start, end = np.array(first.center[:2]), np.array(second.center[:2])
-        step = (end - start) * ON_WALL / max(float(np.hypot(*(end - start))), 2 * ON_WALL)
-        from_first, to_second = (
-            step if min(item.size[:2]) < ON_WALL else 0 * step for item in (first, second)
-        )
-        return bool(self.between((start + from_first)[None], (end - to_second)[None])[0])
+        return bool(self.separating(first, [second])[0])
+
+    def separating(self, item: SceneObject, others: Sequence[SceneObject]) -> Array:
+        """`separate`, for each of the others."""
+        start = np.array(item.center[:2])
+        ends = np.array([other.center[:2] for other in others]).reshape(-1, 2)
+        steps = steps_off_wall(start, ends)
+        is_flat = np.array([min(one.size[:2]) < ON_WALL for one in (item, *others)])[:, None]
+        return self.between(start + steps * is_flat[0], ends - steps * is_flat[1:])
 
     def _crossed(self, starts: Array, ends: Array) -> Array:
         """Which lines a wall among the objects crosses. Points are columns here: 2 x N."""
@@ -82,6 +85,12 @@ class Walls:
         near = self._lines[reaches[0] & reaches[1]]
         tips, tails = near[:, 0].T, near[:, 1].T
         return (_parts(tips, tails, starts, ends) & _meets(starts, ends, tips, tails)).any(axis=0)
+
+
+def steps_off_wall(starts: Array, ends: Array) -> Array:
+    """ON_WALL along each line, or half of a shorter one: N x 2."""
+    lines = ends - starts
+    return lines * (ON_WALL / lengths_of(lines).clip(2 * ON_WALL))[:, None]
 
 
 def _districts(starts: Array, ends: Array) -> list[Array]:

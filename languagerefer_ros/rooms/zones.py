@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
@@ -93,6 +94,6 @@ def _kind(counts: Array, model: KindModel) -> str:
 
 def _groups(links: Array, least: int) -> list[Array]:
     """The connected components of at least so many objects."""
-    count, numbers = connected_components(links) if len(links) else (0, np.zeros(0))
+    count, numbers = connected_components(csr_array(links)) if len(links) else (0, np.zeros(0))
     groups = (np.flatnonzero(numbers == number) for number in range(count))
     return [rows for rows in groups if len(rows) >= least]

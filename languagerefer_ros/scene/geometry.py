@@ -30,6 +30,13 @@ def angles_between(vectors: Array, others: Array) -> Array:
     return np.abs(np.arctan2(x * other_y - y * other_x, x * other_x + y * other_y))
 
 
+def lengths_of(vectors: Array) -> Array:
+    """Of N x 2. np.hypot guards against overflow, and takes several times as long."""
+    x, y = vectors.T
+    lengths: Array = np.sqrt(x * x + y * y)
+    return lengths
+
+
 def turned(points: Array, yaw: float | Array) -> Array:
     """`points` turned about the z axis. Columns after x and y are kept."""
     cos, sin = np.cos(yaw), np.sin(yaw)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from languagerefer_ros.scene.geometry import Array, turned
+from languagerefer_ros.scene.geometry import Array, extremes, turned
 
 INSCRIBED, LETHAL = 99, 100
 LIKELY_OCCUPIED = 50
@@ -66,26 +66,30 @@ class OccupancyMap:
 
     def highest_along(self, layer: Array, starts: Array, ends: Array) -> Array:
         """The greatest value of `layer` on each line from N x 2 starts to their ends."""
-        padded = np.pad(layer, 1)  # lines that leave the map run along this empty border
-        first, last = (self._in_cells(xy).T.astype(np.float32) + 1 for xy in (starts, ends))
+        if not len(starts):
+            return np.zeros(0, layer.dtype)
+        rows, columns = self.window(np.concatenate([starts, ends]), 0.0)
+        padded = np.pad(layer[rows, columns], 1)  # lines that leave the map run along this border
+        corner = rows.start - 1, columns.start - 1
+        first, last = ((self._in_cells(xy) - corner).T.astype(np.float32) for xy in (starts, ends))
         lengths = np.hypot(*(last - first))
         highest = np.zeros(len(starts), layer.dtype)
         # Lines of about one length share their number of samples.
         for lines in np.array_split(lengths.argsort(), len(starts) // _LINES_AT_ONCE + 1):
             samples = int(lengths[lines].max(initial=0) * _SAMPLES_PER_CELL) + 2
             shares = np.linspace(0, 1, samples, dtype=np.float32)
-            rows, columns = (
+            ys, xs = (
                 (a[lines] + shares[:, None] * (b - a)[lines]).clip(0, size - 1).astype(np.int32)
                 for a, b, size in zip(first, last, padded.shape, strict=True)
             )
-            highest[lines] = padded.take(rows * padded.shape[1] + columns).max(axis=0)
+            highest[lines] = padded.take(ys * padded.shape[1] + xs).max(axis=0)
         return highest
 
     def window(self, xy: Array, margin: float) -> tuple[slice, slice]:
         """Rows and columns within `margin` metres of the rectangle around these places."""
-        indices, extra = self.indices(xy), int(margin / self.resolution) + 1
-        low = (indices.min(axis=0) - extra).clip(0, self.cells.shape).tolist()
-        high = (indices.max(axis=0) + extra + 1).clip(0, self.cells.shape).tolist()
+        (least, most), extra = extremes(self.indices(xy)), int(margin / self.resolution) + 1
+        low = (least - extra).clip(0, self.cells.shape).tolist()
+        high = (most + extra + 1).clip(0, self.cells.shape).tolist()
         return slice(low[0], high[0]), slice(low[1], high[1])
 
     def around(self, xy: Array, margin: float) -> OccupancyMap:
