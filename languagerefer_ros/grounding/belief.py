@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
-from scipy.special import softmax
 
 from languagerefer_ros.grounding.answer import Viewpoint
 from languagerefer_ros.grounding.calibration import Calibration
 from languagerefer_ros.grounding.rooms import RoomInput
+from languagerefer_ros.networks.probabilities import softmax
 from languagerefer_ros.scene.directions import ALL_VIEWS, QUARTER_TURN
 from languagerefer_ros.scene.geometry import Array, wrap
 from languagerefer_ros.scene.objects import Pose2D, Scene, SceneObject
@@ -73,21 +74,22 @@ class RoomBelief:
             view_weights += concentration * no_landmark * np.cos(yaws - sight)
         views = softmax(view_weights)
         # "None of these" scores zero.
-        with_none = np.hstack([logits / calibration.temperature, np.zeros((len(logits), 1))])
-        choices = softmax(with_none, axis=1)[:, :-1]  # views x objects
+        with_none = np.zeros((len(logits), logits.shape[1] + 1))
+        with_none[:, :-1] = logits / calibration.temperature
+        choices = softmax(with_none)[:, :-1]  # views x objects
         viewpoint = Viewpoint(tuple(map(wrap, yaws.tolist())), tuple(views.tolist()))
         objects = views @ choices
-        depends_on_view = np.ptp(choices[:, objects.argmax()]) > LIKELY
-        by_heading = bool(no_landmark > LIKELY and depends_on_view)
+        by_heading = bool(no_landmark > LIKELY and np.ptp(choices[:, objects.argmax()]) > LIKELY)
         return cls(room, objects, named, viewpoint, by_heading, command)
 
 
 def _line_of_sight(robot: Pose2D, things: Sequence[SceneObject]) -> float:
     """The yaw from the robot to the middle of `things`. If it is among them, its own heading."""
-    direction = HEADING_LENGTH * np.array([math.cos(robot.yaw), math.sin(robot.yaw)])
+    x, y = HEADING_LENGTH * math.cos(robot.yaw), HEADING_LENGTH * math.sin(robot.yaw)
     if things:
-        direction += np.mean([item.center[:2] for item in things], axis=0) - (robot.x, robot.y)
-    return math.atan2(direction[1], direction[0])
+        x += fmean(item.center[0] for item in things) - robot.x
+        y += fmean(item.center[1] for item in things) - robot.y
+    return math.atan2(y, x)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from functools import lru_cache
 from pathlib import Path
 
 import torch
-from scipy.special import softmax
 
 from languagerefer_ros.grounding.sentences import REMEMBERED, SentenceEncoder
 from languagerefer_ros.grounding.text import WIDTH
@@ -19,6 +18,7 @@ from languagerefer_ros.networks.exports.cache import exported
 from languagerefer_ros.networks.exports.cuda_graphs import CudaGraphs
 from languagerefer_ros.networks.exports.eager import Eager
 from languagerefer_ros.networks.exports.graph import Graph
+from languagerefer_ros.networks.probabilities import softmax
 from languagerefer_ros.networks.weights import load_network, weights_file
 
 
