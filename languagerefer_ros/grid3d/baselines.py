@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections import defaultdict
+import math
+import time
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import torch
 from safetensors.torch import save
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
+from torch.optim.lr_scheduler import LinearLR
 
 from languagerefer_ros.errors import InputError
 from languagerefer_ros.files.atomic import write_atomically
@@ -25,6 +27,8 @@ from languagerefer_ros.scene.geometry import Array
 
 QUESTIONS_PER_IMAGE = 4  # in a batch, where they share the image's pass through the stem
 MAX_GRADIENT_NORM = 8.0
+WARM_UP = 200  # steps in which the learning rate rises
+FIRST_LOSS_SCALE = 1024.0
 TRAIN_SCENES_PER_HELD_OUT = 8
 
 
@@ -36,9 +40,9 @@ class Blind(nn.Module):
         self.words, self.head = nn.Embedding(words, width), nn.Linear(width, answers)
         self.reader = nn.GRU(width, width, batch_first=True)
 
-    def forward(self, features: Tensor, images: Tensor, tokens: Tensor) -> Tensor:
-        states, _ = self.reader(self.words(tokens))  # (questions, tokens, width)
-        return self.head(states.amax(dim=1))
+    def forward(self, features: Tensor, tokens: Tensor) -> Tensor:
+        states, _ = self.reader(self.words(tokens.flatten(0, 1)))  # (questions, tokens, width)
+        return self.head(states.amax(dim=1)).unflatten(0, tokens.shape[:2])
 
 
 MODELS = {"film": FiLM, "mac": MAC, "blind": Blind}
@@ -63,30 +67,38 @@ class History:
     setting: Setting
     train: list[dict[str, float]]  # accuracy by task, during each epoch
     val: list[dict[str, float]]  # and after it
-    test: dict[str, float]  # at the end
+    test: dict[str, float]  # after the last
 
 
 def train_baseline(data: DataSet, setting: Setting, output: Path, device_name: str) -> History:
-    """A run that has already finished in `output` is read, and not repeated."""
-    if setting.batch < 2:
-        raise InputError("a batch needs at least two questions")
+    """A run that has already finished in `output` is read, and not repeated.
+
+    Its record is written after every epoch, so one that is cut short still leaves its figures.
+    """
     tasks = "+".join(short_name(task) for task in setting.tasks) or "all"
     record = output / f"{setting.model}-{tasks}-{setting.seed}.json"
     described = json.loads(json.dumps(asdict(setting) | {"data": str(data.folder.resolve())}))
     if record.exists():
         stored = json.loads(record.read_bytes())
-        if stored["setting"] == described:
+        if stored["setting"] == described and len(stored["val"]) == setting.epochs:
             return History(setting, stored["train"], stored["val"], stored["test"])
     trainer = _Trainer(data, setting, output, choose_device(device_name))
-    train, val = [], []
+    history = History(setting, [], [], {})
     for epoch in range(1, setting.epochs + 1):
-        train.append(trainer.epoch("train"))
-        val.append(trainer.epoch("val"))
-        print(f"{record.stem}, epoch {epoch}, val: {summary(val[-1])}", flush=True)
-    history = History(setting, train, val, trainer.epoch("test"))
-    weights = {name: value.clone() for name, value in trainer.model.state_dict().items()}
+        start = time.perf_counter()
+        train, val, test = map(trainer.epoch, SPLITS)
+        history = History(setting, [*history.train, train], [*history.val, val], test)
+        write_atomically(record, json.dumps(asdict(history) | {"setting": described}).encode())
+        print(
+            f"{record.stem}, epoch {epoch}, {time.perf_counter() - start:.1f} s."
+            f" train: {summary(train)}; val: {summary(val)}",
+            flush=True,
+        )
+    weights = {
+        name: value.clone(memory_format=torch.contiguous_format)
+        for name, value in trainer.model.state_dict().items()
+    }
     write_atomically(record.with_suffix(".safetensors"), save(weights))
-    write_atomically(record, json.dumps(asdict(history) | {"setting": described}).encode())
     return history
 
 
@@ -105,7 +117,6 @@ class _Split:
 
     samples: list[Sample]
     images: Array  # (questions,): rows of the features
-    lengths: Array  # (questions,)
     tokens: Tensor  # (questions, longest), on the device
     answers: Tensor  # (questions,), on the device
 
@@ -117,7 +128,8 @@ class _Trainer:
         chosen = {split: data.of(split, setting.tasks, scenes[split]) for split in SPLITS}
         if empty := [split for split, samples in chosen.items() if not samples]:
             raise InputError(f"{data.folder} has no such questions in its {empty[0]} split")
-        self._device, self._batch = device, setting.batch
+        self._device = device
+        self._images_per_step = math.ceil(setting.batch / QUESTIONS_PER_IMAGE)
         self._rng = np.random.default_rng(setting.seed)
         # Words, answers and images come from all tasks, so that runs on different ones share them.
         samples = [sample for split in SPLITS for sample in data.of(split, scenes=scenes[split])]
@@ -128,17 +140,18 @@ class _Trainer:
         self._splits = {split: self._encoded(samples) for split, samples in chosen.items()}
         paths = [data.images[index] for index in self._images]
         if setting.model == "blind":
-            self._features = torch.zeros(len(paths), 1, device=device)
+            self._features = torch.zeros(len(paths), 1, 1, 1, device=device)
         else:
             self._features = image_features(paths, setting.resnet, output / "features", device)
         torch.manual_seed(setting.seed)
         channels = self._features.shape[1]
         model = MODELS[setting.model](len(words) + 1, len(self._answers), channels, setting.width)
-        self.model = model.to(device)
-        rate = setting.rate or LEARNING_RATES[setting.model]
-        self._optimizer = torch.optim.Adam(self.model.parameters(), rate)
-        # bfloat16 has float32's range, so the loss needs no scaling.
-        self._is_mixed = device.type == "cuda" and torch.cuda.is_bf16_supported()
+        self.model = model.to(device).to(memory_format=torch.channels_last)
+        rate, on_gpu = setting.rate or LEARNING_RATES[setting.model], device.type == "cuda"
+        self._optimizer = torch.optim.Adam(self.model.parameters(), rate, fused=on_gpu)
+        self._warm_up = LinearLR(self._optimizer, 1 / WARM_UP, total_iters=WARM_UP)
+        # Half precision is float16, with a scaled loss: cuDNN's recurrent layers take no other.
+        self._scaler = torch.amp.GradScaler("cuda", FIRST_LOSS_SCALE, enabled=on_gpu)
 
     def _encoded(self, samples: list[Sample]) -> _Split:
         tokens = [np.array([self._word_ids[word] for word in s.question]) for s in samples]
@@ -146,48 +159,63 @@ class _Trainer:
         return _Split(
             samples,
             images=np.searchsorted(self._images, [sample.img_idx for sample in samples]),
-            lengths=np.array([len(sample.question) for sample in samples]),
             tokens=stacked(tokens).to(self._device),
             answers=torch.tensor(answers, device=self._device),
         )
 
     def epoch(self, name: str) -> dict[str, float]:
-        """Accuracies over one pass. Only the training split changes the weights."""
+        """Accuracies over one pass. Only the training split changes the weights.
+
+        No step copies to or from the device, so a GPU never waits for Python.
+        """
         split, is_training = self._splits[name], name == "train"
-        order = self._shuffled(split.images) if is_training else np.arange(len(split.samples))
-        if is_training and len(order) % self._batch == 1:
-            order = order[:-1]  # batch normalisation cannot learn from one question
-        predictions = []
+        groups = grouped_by_image(split.images, self._rng)  # (groups, QUESTIONS_PER_IMAGE)
+        steps = math.ceil(len(groups) / self._images_per_step)
+        # The last step is filled from the first, since cuDNN plans anew for each shape.
+        batches = np.resize(groups, (steps, self._images_per_step, QUESTIONS_PER_IMAGE))
+        rows = torch.from_numpy(batches).to(self._device)
+        images = torch.from_numpy(split.images[batches[..., 0]]).to(self._device)
         self.model.train(is_training)
-        for first in range(0, len(order), self._batch):
-            batch = order[first : first + self._batch]
+        predictions = []
+        for shown, tokens, truth in zip(
+            images, split.tokens[rows], split.answers[rows], strict=True
+        ):
             with torch.set_grad_enabled(is_training):
-                logits = self._logits(split, batch)
+                logits = self._logits(shown, tokens)
             if is_training:
-                self._optimizer.zero_grad()
-                cross_entropy(logits, split.answers[batch]).backward()
-                nn.utils.clip_grad_norm_(self.model.parameters(), MAX_GRADIENT_NORM)
-                self._optimizer.step()
+                self._learn(cross_entropy(logits.flatten(0, 1), truth.flatten()))
             predictions.append(logits.argmax(-1))
-        answers = [self._answers[index] for index in torch.cat(predictions).tolist()]
-        return accuracies([split.samples[row] for row in order], answers)
+        predicted = np.empty(len(split.samples), int)
+        predicted[batches] = torch.stack(predictions).cpu().numpy()
+        return accuracies(split.samples, [self._answers[index] for index in predicted])
 
-    def _logits(self, split: _Split, batch: Array) -> Tensor:
-        rows, images = np.unique(split.images[batch], return_inverse=True)
-        features = self._features[rows].float()
-        tokens = split.tokens[batch, : split.lengths[batch].max()]
-        with torch.autocast(self._device.type, torch.bfloat16, enabled=self._is_mixed):
-            logits = self.model(features, torch.from_numpy(images).to(self._device), tokens)
-        return logits.float()
+    def _logits(self, images: Tensor, tokens: Tensor) -> Tensor:
+        is_half = self._scaler.is_enabled()
+        features = self._features.index_select(0, images).contiguous(
+            memory_format=torch.channels_last
+        )
+        with torch.autocast(self._device.type, torch.float16, enabled=is_half):
+            return self.model(features if is_half else features.float(), tokens).float()
 
-    def _shuffled(self, images: Array) -> Array:
-        """The questions' rows in random order, but for small groups about the same image."""
-        by_image = defaultdict(list)
-        for row in self._rng.permutation(len(images)):
-            by_image[images[row]].append(row)
-        groups = [
-            rows[first : first + QUESTIONS_PER_IMAGE]
-            for rows in by_image.values()
-            for first in range(0, len(rows), QUESTIONS_PER_IMAGE)
-        ]
-        return np.array([row for n in self._rng.permutation(len(groups)) for row in groups[n]])
+    def _learn(self, loss: Tensor) -> None:
+        self._optimizer.zero_grad()
+        self._scaler.scale(loss).backward()
+        self._scaler.unscale_(self._optimizer)
+        nn.utils.clip_grad_norm_(self.model.parameters(), MAX_GRADIENT_NORM)
+        self._scaler.step(self._optimizer)
+        self._scaler.update()
+        self._warm_up.step()
+
+
+def grouped_by_image(images: Array, rng: np.random.Generator) -> Array:
+    """Rows of `images` in groups about one image, all in random order.
+
+    Where an image's questions do not fill its last group, some of them are asked again.
+    """
+    rows = np.lexsort((rng.random(len(images)), images))
+    by_image = np.split(rows, np.flatnonzero(np.diff(images[rows])) + 1)
+    groups = [
+        np.resize(own, (math.ceil(len(own) / QUESTIONS_PER_IMAGE), QUESTIONS_PER_IMAGE))
+        for own in by_image
+    ]
+    return rng.permutation(np.concatenate(groups))

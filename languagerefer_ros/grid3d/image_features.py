@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import torch
+from filelock import FileLock
 from PIL import Image
 from tqdm import tqdm
-from transformers import ResNetModel, logging
 
-from languagerefer_ros.networks.hub import hub_folder
+from languagerefer_ros.networks.hub import hub_folder, quieten_transformers
+from languagerefer_ros.scene.geometry import Array
 
 SIDE, GRID = 224, 14  # pixels of the ResNet's input, and cells of its third stage
 STAGES = 3
 _MEAN, _DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)  # ImageNet's
-_BATCH = 16
+_BATCH = 32
 
 
 def image_features(
@@ -26,13 +28,17 @@ def image_features(
     """(images, channels, 14, 14) in half precision. `resnet` is a hub name or a folder."""
     stamps = [(str(path.resolve()), path.stat().st_mtime_ns) for path in images]
     path = folder / f"{hashlib.sha256(repr([resnet, stamps]).encode()).hexdigest()[:16]}.npy"
-    if not path.exists():
-        _extract(images, resnet, path, device)
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_suffix(".lock")):  # runs may share a GPU, and so the features
+        if not path.exists():
+            _extract(images, resnet, path, device)
     return torch.from_numpy(np.load(path, mmap_mode="c")).to(device)
 
 
 def _extract(paths: Sequence[Path], resnet: str, target: Path, device: torch.device) -> None:
-    logging.set_verbosity_error()  # it would list the classifier that we leave out
+    from transformers import ResNetModel  # seconds, which stored features spare
+
+    quieten_transformers()  # it would list the classifier that we leave out
     source = (
         resnet
         if Path(resnet).is_dir()
@@ -40,18 +46,19 @@ def _extract(paths: Sequence[Path], resnet: str, target: Path, device: torch.dev
     )
     model = ResNetModel.from_pretrained(source, use_safetensors=True)
     network = torch.nn.Sequential(model.embedder, *model.encoder.stages[:STAGES]).eval().to(device)
-    target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_suffix(".part")
     shape = (len(paths), model.config.hidden_sizes[STAGES - 1], GRID, GRID)
     stored = np.lib.format.open_memmap(draft, "w+", np.float16, shape)
-    for first in tqdm(range(0, len(paths), _BATCH), "reading images", disable=None):
-        batch = [
-            Image.open(p).convert("RGB").resize((SIDE, SIDE)) for p in paths[first : first + _BATCH]
-        ]
-        pixels = torch.tensor((np.array(batch) / 255 - _MEAN) / _DEVIATION, device=device).float()
-        with torch.no_grad():
-            stored[first : first + _BATCH] = (
-                network(pixels.permute(0, 3, 1, 2)).half().cpu().numpy()
-            )
+    mean, deviation = torch.tensor([_MEAN, _DEVIATION], device=device)
+    with ThreadPoolExecutor() as readers, torch.no_grad():
+        for first in tqdm(range(0, len(paths), _BATCH), "reading images", disable=None):
+            pictures = np.stack(list(readers.map(_picture, paths[first : first + _BATCH])))
+            pixels = (torch.from_numpy(pictures).to(device) / 255 - mean) / deviation
+            features = network(pixels.permute(0, 3, 1, 2))
+            stored[first : first + _BATCH] = features.half().contiguous().cpu().numpy()
     stored.flush()
     draft.replace(target)
+
+
+def _picture(path: Path) -> Array:
+    return np.asarray(Image.open(path).convert("RGB").resize((SIDE, SIDE)))

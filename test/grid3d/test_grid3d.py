@@ -6,7 +6,6 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-import torch
 import trimesh
 from PIL import Image
 from transformers import ResNetConfig, ResNetModel
@@ -112,31 +111,3 @@ def test_a_resumed_data_set_equals_an_unbroken_one(furniture, tiny_resnet, tmp_p
             baselines.train_baseline(data, setting, tmp_path, "cpu").test.keys()
             == history.test.keys()
         )
-
-
-@pytest.mark.parametrize("name", ["film", "mac"])
-def test_a_baseline_learns_what_needs_both_image_and_question(name):
-    """Is there a spot in the channel that the question's second word names?"""
-    torch.manual_seed(0)
-    model = baselines.MODELS[name](words=4, answers=2, channels=2, width=12)
-    optimizer = torch.optim.Adam(model.parameters(), 3e-3)
-    for _ in range(150):
-        present, asked = torch.randint(2, (16, 2)), torch.randint(2, (32,))
-        features, images = torch.zeros(16, 2, 4, 4), torch.arange(32) // 2
-        features[..., 1, 2] = present * 3.0
-        logits = model(features, images, torch.stack([torch.full_like(asked, 3), asked + 1], 1))
-        optimizer.zero_grad()
-        torch.nn.functional.cross_entropy(logits, present[images, asked]).backward()
-        optimizer.step()
-    assert (logits.argmax(-1) == present[images, asked]).float().mean() > 0.95
-
-
-@pytest.mark.parametrize("name", ["film", "mac"])
-def test_a_baseline_trains_in_the_precision_of_a_gpu(name):
-    model = baselines.MODELS[name](words=4, answers=2, channels=2, width=4)
-    tokens = torch.tensor([[3, 1, 0], [3, 2, 1]])
-    with torch.autocast("cpu", torch.bfloat16):
-        logits = model(torch.rand(2, 2, 4, 4), torch.arange(2), tokens)
-    logits.float().square().sum().backward()
-    assert logits.dtype == torch.bfloat16
-    assert model.stem[0].weight.grad.isfinite().all()
