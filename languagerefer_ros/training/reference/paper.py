@@ -8,11 +8,13 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from transformers import DistilBertModel
 
@@ -34,7 +36,8 @@ MASKED_NOUNS = 0.15
 MASK_TOKEN_BELOW, RANDOM_TOKEN_BELOW = 0.8, 0.9  # of a uniform draw, as in BERT; the rest stay
 AUXILIARY_WEIGHT = 0.5  # of each loss that the recipe switches on
 RATE, WEIGHT_DECAY = 1e-4, 0.01
-_UNMASKED = -100  # which cross_entropy ignores
+LENGTH_GROUPS = 4
+_UNMASKED = -1
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,27 @@ class Recipe:
     true_labels: bool = False
     orientation: bool = False  # turn each room to its sentence's annotated viewpoint
     batch: int = 32
+
+
+class _Batch(NamedTuple):
+    """All that a step needs, so that the device never has to tell the CPU a count."""
+
+    tokens: Tensor  # these three are the network's `Sequences`
+    firsts: Tensor
+    boxes: Tensor
+    targets: Tensor  # (batch,): rows of the objects
+    has_class: Tensor  # (batch, objects): whether it is the target's
+    sentences: Tensor  # (batch, tokens): without labels or masks
+    classes: Tensor  # (batch,): the target's
+    masked_places: Tensor  # (masked, 2): a row of the batch, and a place in it
+    masked_tokens: Tensor  # (masked,): what was there
+
+    def to(self, device: torch.device) -> _Batch:
+        return _Batch(*(part.to(device, non_blocking=True) for part in self))
+
+    @property
+    def inputs(self) -> Sequences:
+        return Sequences(self.tokens, self.firsts, self.boxes)
 
 
 def untrained(classes: list[str], distilbert: str | None = None) -> tuple[PaperNetwork, Path]:
@@ -72,10 +96,11 @@ def train_paper(run: Run, recipe: Recipe) -> None:
     run.output.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(folder / "tokenizer.json", run.output / "tokenizer.json")
     nouns = {label.split()[-1] for room in rooms.values() for label in room.labels}
+    lengths = np.array(  # roughly: a label is a word and a separator
+        [len(r.text.split()) + 2 * min(len(rooms[r.scan]), MOST_OBJECTS) for r in train]
+    )
 
-    def losses(
-        model: nn.Module, chosen: Sequence[Reference], rng: np.random.Generator, mask: bool
-    ) -> dict[str, Tensor]:
+    def batch_of(chosen: Sequence[Reference], rng: np.random.Generator, mask: bool) -> _Batch:
         """The objects are shuffled, so that the target's place in the sequence tells nothing."""
         samples, originals, targets, same, wanted = [], [], [], [], []
         for reference in chosen:
@@ -89,34 +114,29 @@ def train_paper(run: Run, recipe: Recipe) -> None:
             view = pick(views, rng)
             tokens, hidden = _masked(tokenizer, reference.text, nouns if mask else set(), rng)
             boxes = _facing(rooms[reference.scan], view)[rows]
-            samples.append((tokens, labels[reference.scan][rows], boxes))
+            samples.append((tokens, labels[reference.scan][rows].tolist(), boxes))
             originals.append(hidden)
             targets.append(rows.tolist().index(target))
             same.append(kind[rows] == kind[target])
             wanted.append(classes.index(kind[target]))
-        device = network.text.weight.device
-        inputs = Sequences(*(part.to(device) for part in sequences(tokenizer, samples)))
-        picks, named, features = model(inputs)
-        hidden_words, real = stacked(originals, _UNMASKED).to(device), inputs.firsts > 0
-        guessed = features[:, : hidden_words.shape[1]][hidden_words >= 0]
-        plain = stacked([np.array(tokenizer.encode(r.text).ids) for r in chosen]).to(device)
-        target_rows, names = (torch.tensor(part, device=device) for part in (targets, wanted))
-        truth = stacked(same).to(device).float()
-        return {
-            "reference": cross_entropy(picks, target_rows),
-            "class": binary_cross_entropy_with_logits(named[real], truth[real]),
-            "mask": cross_entropy(
-                network.word_logits(guessed), hidden_words[hidden_words >= 0], reduction="sum"
-            )
-            / max(1, len(guessed)),
-            "text": cross_entropy(network.text(features[:, 0]), names),
-            "target": cross_entropy(network.target_class(plain), names),
-            "right": (picks.argmax(-1) == target_rows).float().mean(),
-        }
+        hidden_tokens = stacked(originals, _UNMASKED)
+        is_masked = hidden_tokens != _UNMASKED
+        return _Batch(
+            *sequences(tokenizer, samples),
+            targets=torch.tensor(targets),
+            has_class=stacked(same).float(),
+            sentences=stacked([np.array(tokenizer.encode(r.text).ids) for r in chosen]),
+            classes=torch.tensor(wanted),
+            masked_places=is_masked.nonzero(),
+            masked_tokens=hidden_tokens[is_masked],
+        )
 
-    def objective(model: nn.Module, rng: np.random.Generator, _: torch.device) -> Tensor:
-        chosen = [pick(train, rng) for _ in range(recipe.batch)]
-        parts = losses(model, chosen, rng, "mask" in recipe.losses)
+    def draw(rng: np.random.Generator) -> list[_Batch]:
+        chosen = [train[row] for row in similar_rows(lengths, recipe.batch, rng)]
+        return [batch_of(chosen, rng, "mask" in recipe.losses)]
+
+    def objective(model: nn.Module, batch: _Batch, device: torch.device) -> Tensor:
+        parts = _losses(model, network, batch.to(device))
         # A loss that is switched off stays in at zero: several processes need every gradient.
         extra = sum(
             parts[name] * (AUXILIARY_WEIGHT if name in recipe.losses else 0.0)
@@ -125,13 +145,49 @@ def train_paper(run: Run, recipe: Recipe) -> None:
         return parts["reference"] + parts["target"] + extra
 
     def report() -> str:
-        rng, batches = np.random.default_rng(0), range(0, len(dev), recipe.batch)
-        right = [
-            float(losses(network, dev[i : i + recipe.batch], rng, False)["right"]) for i in batches
-        ]
+        rng, right = np.random.default_rng(0), []
+        for first in range(0, len(dev), recipe.batch):
+            batch = batch_of(dev[first : first + recipe.batch], rng, False)
+            picks, _, _ = network.eval()(batch.to(network.text.weight.device).inputs)
+            right += (picks.argmax(-1).cpu() == batch.targets).tolist()
         return f"{np.mean(right):.1%} before the class filter" if right else "no sentences"
 
-    fit("paper", network, objective, report, run, rate=RATE, weight_decay=WEIGHT_DECAY, muon=False)
+    # cuDNN's attention plans anew for each length of a batch, which takes longer than many steps.
+    with sdpa_kernel([SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]):
+        fit(
+            "paper",
+            network,
+            objective,
+            report,
+            run,
+            rate=RATE,
+            weight_decay=WEIGHT_DECAY,
+            muon=False,
+            draw=draw,
+        )
+
+
+def similar_rows(lengths: Array, count: int, rng: np.random.Generator) -> Array:
+    """Random rows of about one length, so that little is padding. Each row is as likely."""
+    rows = rng.integers(len(lengths), size=LENGTH_GROUPS * count)
+    groups = rows[np.argsort(lengths[rows], kind="stable")].reshape(LENGTH_GROUPS, count)
+    return groups[rng.integers(LENGTH_GROUPS)]
+
+
+def _losses(model: nn.Module, network: PaperNetwork, batch: _Batch) -> dict[str, Tensor]:
+    """`model` is `network` as the training loop wraps it."""
+    picks, named, features = model(batch.inputs)
+    real = (batch.firsts > 0).float()
+    class_loss = binary_cross_entropy_with_logits(named, batch.has_class, real, reduction="sum")
+    guessed = network.word_logits(features[batch.masked_places.unbind(1)])  # (masked, vocabulary)
+    mask_loss = cross_entropy(guessed, batch.masked_tokens, reduction="sum")
+    return {
+        "reference": cross_entropy(picks, batch.targets),
+        "class": class_loss / real.sum(),
+        "mask": mask_loss / max(1, len(guessed)),
+        "text": cross_entropy(network.text(features[:, 0]), batch.classes),
+        "target": cross_entropy(network.target_class(batch.sentences), batch.classes),
+    }
 
 
 def _facing(room: scans.ScannedRoom, view: int) -> Array:

@@ -1,12 +1,16 @@
 import json
 import shutil
 
+import numpy as np
+import pytest
+
 from languagerefer_ros import (
     Grounder,
     load_scene,
 )
 from languagerefer_ros.cli.main import main
 from languagerefer_ros.grounding.text import distilbert_folder
+from languagerefer_ros.training.reference.paper import similar_rows
 
 
 def test_the_papers_model_learns_a_small_set(own):
@@ -21,3 +25,10 @@ def test_the_papers_model_learns_a_small_set(own):
     names = [item.name for item in scene.objects]
     assert len(set(names)) == 4
     assert [grounder.ground(scene, f"the {name}").target.id for name in names] == names
+
+
+def test_a_batch_has_similar_lengths_and_favours_none():
+    rng, lengths = np.random.default_rng(0), np.arange(100)[::-1]
+    batches = lengths[[similar_rows(lengths, 32, rng) for _ in range(2000)]]
+    assert np.ptp(batches, axis=1).mean() < 30
+    assert np.bincount(batches.ravel()) / batches.size == pytest.approx(0.01, rel=0.2)
