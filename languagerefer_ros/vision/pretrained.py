@@ -8,6 +8,7 @@ import torch
 from torch import nn
 
 from languagerefer_ros.networks.exports.cache import exported
+from languagerefer_ros.networks.exports.cuda_graphs import CudaGraphs
 from languagerefer_ros.networks.exports.eager import Eager
 from languagerefer_ros.networks.exports.graph import Engine, Graph
 from languagerefer_ros.networks.hub import cached_folder, hub_folder
@@ -42,10 +43,14 @@ def sam_folder() -> Path:
 
 
 def box_engine(device: torch.device) -> Engine:
+    if device.type == "cuda":  # a camera's pictures have one shape, so one graph serves
+        return CudaGraphs(owl_graph.Proposer(owl_folder()).eval().half(), device)
     return _engine(owl_graph.Proposer, owl_graph.box_finder, owl_folder(), "owl_graph.py", device)
 
 
 def mask_engine(device: torch.device) -> Engine:
+    if device.type == "cuda":
+        return Eager(sam_graph.Masker(sam_folder()).eval().half(), device)
     return _engine(sam_graph.Masker, sam_graph.mask_maker, sam_folder(), "sam_graph.py", device)
 
 
@@ -56,9 +61,7 @@ def _engine(
     source: str,
     device: torch.device,
 ) -> Engine:
-    """Half precision on a GPU; int8 in ONNX Runtime on a CPU."""
-    if device.type == "cuda":
-        return Eager(module(folder).eval().half(), device)
+    """int8 in ONNX Runtime on a CPU, and plain torch where that cannot be had."""
     sources = [_HERE / name for name in (source, "pixels.py", "../networks/exports/smoothing.py")]
     fast = device.type == "cpu" and exported(
         graph, str(folder), [folder / "model.safetensors", *sources]
