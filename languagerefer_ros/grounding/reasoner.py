@@ -16,7 +16,6 @@ from languagerefer_ros.grounding.sentences import Sentence, SentenceEncoder
 from languagerefer_ros.scene.objects import Scene
 
 ROOMS_AT_ONCE = 4
-PART_SHARE = 0.5  # of a scene's objects, below which another scene is taken for a part of it
 SURELY_HERE = 0.97  # that the robot's own room holds it, past which no other could win
 
 
@@ -58,8 +57,9 @@ class Reasoner:
         """A search in one of its rooms must not cost a large scene what was worked out for it."""
         if kept := next((building for building in self._buildings if building.is_of(scene)), None):
             return kept
-        larger = [b for b in self._buildings[:1] if len(scene.objects) < len(b) * PART_SHARE]
-        self._buildings = [*larger, building := Building(scene, self._encoder.text)]
+        larger = [building for building in self._buildings if building.includes(scene)]
+        building = Building(scene, self._encoder.text)
+        self._buildings = [*larger[-1:], building]
         return building
 
     def _beliefs(

@@ -57,8 +57,9 @@ class Building:
         undivided = len(self._members) > 1 and could_be_one_room(self._places)
         self.whole = self._room_of(np.arange(len(self._places))) if undivided else None
 
-    def __len__(self) -> int:
-        return len(self._places)
+    def includes(self, scene: Scene) -> bool:
+        """Whether `scene` has some of these very objects, and no others."""
+        return set(map(id, scene.objects)) < set(map(id, self._scene.objects))
 
     def is_of(self, scene: Scene) -> bool:
         """Whether `scene` has the very objects, map and floor that this was made from."""

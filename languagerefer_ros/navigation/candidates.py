@@ -160,22 +160,18 @@ class Surroundings:
     def _sight(self) -> Sight:
         whole = self.scene.map
         grid = whole.around(self.target.corners, self.reach + CONTEXT) if whole else None
-        return Sight(self.target, self._within(self.margin), grid)
+        return Sight(self.target, self._within(self.margin, self._room), grid)
 
     @cached_property
     def _nearby_solids(self) -> list[SceneObject]:
-        limit = self.reach + self.parameters.robot_radius
-        return [item for item in self.solids if self._gap(item) < limit]
+        return self._within(self.reach + self.parameters.robot_radius, self.solids)
 
     @cached_property
     def _room(self) -> list[SceneObject]:
-        others = (item for item in self.scene.objects if item.id != self.target.id)
-        limit = max(ROOM_RANGE, self.margin)
-        return [self.target, *(item for item in others if self._gap(item) < limit)]
+        near = self._within(max(ROOM_RANGE, self.margin), self.scene.objects)
+        return [self.target, *(item for item in near if item.id != self.target.id)]
 
-    def _within(self, limit: float) -> list[SceneObject]:
-        return [item for item in self._room if self._gap(item) < limit]
-
-    def _gap(self, item: SceneObject) -> float:
-        """At most the distance between its footprint and the target's."""
-        return rough_distance(item, self.target.center) - math.hypot(*self.target.size[:2]) / 2
+    def _within(self, limit: float, objects: Sequence[SceneObject]) -> list[SceneObject]:
+        """Those whose footprints may be so near to the target's."""
+        centre, reach = self.target.center, limit + math.hypot(*self.target.size[:2]) / 2
+        return [item for item in objects if rough_distance(item, centre) < reach]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -24,8 +25,18 @@ BASE_SLACK = 0.5  # metres below its floor that a robot or a taught place may se
 class Storeys:
     floors: Array  # their heights, ascending; one at least
 
+    _last: ClassVar[tuple[Sequence[SceneObject], Storeys] | None] = None
+
     @classmethod
     def of(cls, objects: Sequence[SceneObject]) -> Storeys:
+        """One command asks this several times of a scene's objects, so the last answer is kept."""
+        last = cls._last
+        if last is None or last[0] is not objects:
+            last = cls._last = tuple(objects), cls._found_in(objects)
+        return last[1]
+
+    @classmethod
+    def _found_in(cls, objects: Sequence[SceneObject]) -> Storeys:
         """The peaks of the histogram of undersides, the highest peak first."""
         levels = [item.bottom for item in objects if item.size[2] >= MIN_HEIGHT]
         levels += [item.center[2] for item in objects if _is_floor(item)] * MIN_STANDING

@@ -179,9 +179,10 @@ class Scene:
         if self.floor_z is not None:
             object.__setattr__(self, "floor_z", finite_number(self.floor_z, "floor_z"))
         refuse_above(MAX_OBJECTS, len(self.objects), "objects")
-        for object_id, count in Counter(item.id for item in self.objects).most_common(1):
-            if count > 1:
-                raise InputError(f"{count} objects have the id {object_id!r}")
+        ids = [item.id for item in self.objects]
+        if len(set(ids)) < len(ids):
+            ((object_id, count),) = Counter(ids).most_common(1)
+            raise InputError(f"{count} objects have the id {object_id!r}")
 
     @property
     def places(self) -> list[Room | Spot]:

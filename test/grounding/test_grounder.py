@@ -247,3 +247,10 @@ def test_the_only_one_of_another_colour_is_offered(grounder):
     question = dialogue.respond(grounder, scene, "go to the green sofa", 0.0)
     assert question.message == "I only know a grey couch. That one?"
     assert dialogue.respond(grounder, scene, "yes", 1.0).target.id == "couch"
+
+
+def test_a_search_in_a_part_keeps_what_was_prepared_for_the_whole(grounder, labelled):
+    whole = grounder.model.prepare(labelled)
+    for first in range(3):
+        grounder.ground(Scene(labelled.objects[first : first + 3]), "the chair")
+    assert grounder.model.prepare(labelled) is whole
