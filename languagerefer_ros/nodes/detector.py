@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Callable
 from functools import partial
@@ -20,7 +19,7 @@ from languagerefer_ros.msg import DetectorNames
 from languagerefer_ros.nodes.camera_topics import follow_camera
 from languagerefer_ros.nodes.stage_node import StageNode
 from languagerefer_ros.nodes.subscriptions import LATCHED
-from languagerefer_ros.nodes.worker import Result, Worker
+from languagerefer_ros.nodes.worker import Result, Worker, give_way
 from languagerefer_ros.parameters import DetectorParameters
 from languagerefer_ros.pipeline.camera.shots import Shots
 from languagerefer_ros.scene.objects import Scene, SceneObject
@@ -28,8 +27,6 @@ from languagerefer_ros.vision.album import Album
 
 if TYPE_CHECKING:
     from languagerefer_ros.pipeline.camera.detection import Detection
-
-NICENESS = 5  # where cores are short, Nav2, commands and stops go first
 
 
 class DetectorNode(StageNode[DetectorParameters]):
@@ -49,7 +46,7 @@ class DetectorNode(StageNode[DetectorParameters]):
         self._worker.submit(partial(self._search, []), self._publish_names)
 
     def _load(self) -> str:
-        os.nice(NICENESS)  # on Linux, for this thread and those that it starts
+        give_way()
         from languagerefer_ros.pipeline.camera.detection import Detection
         from languagerefer_ros.vision.detector import Detector
 

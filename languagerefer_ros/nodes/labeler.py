@@ -25,7 +25,7 @@ from languagerefer_ros.messages.scenes import read_lesson, read_scene, scene_mes
 from languagerefer_ros.msg import DetectorNames, Lesson, PerceptionState, SceneObjectArray
 from languagerefer_ros.nodes.stage_node import StageNode
 from languagerefer_ros.nodes.subscriptions import LATCHED
-from languagerefer_ros.nodes.worker import Worker
+from languagerefer_ros.nodes.worker import Worker, give_way
 from languagerefer_ros.parameters import LabelerParameters
 from languagerefer_ros.pipeline.autosave import Autosave
 from languagerefer_ros.pipeline.progress import LOADING, READY, WORKING, Progress
@@ -78,6 +78,7 @@ class LabelerNode(StageNode[LabelerParameters]):
             self._autosave = Autosave(self.settings.scene_file, self._stage)
         else:
             self._stage = Perception(self.settings, labeler, self.transforms)
+        give_way()
         return f"The labeler is ready, on {labeler.device}."
 
     def _receive(self, inbox: deque[tuple[Any, float]], message: Any) -> None:

@@ -1,6 +1,7 @@
 """One thread for the models, so that the executor's single thread stays free."""
 
 import gc
+import os
 import queue
 import threading
 from collections.abc import Callable
@@ -11,6 +12,15 @@ from rclpy.node import Node
 from rclpy.task import Future
 
 Result = TypeVar("Result")
+NICENESS = 5
+
+
+def give_way() -> None:
+    """Where cores are short, let Nav2, commands and stops go before the calling thread.
+
+    On Linux, this holds for that thread alone, and for those that it then starts.
+    """
+    os.nice(NICENESS)
 
 
 class Worker:
