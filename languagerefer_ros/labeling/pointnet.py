@@ -2,7 +2,6 @@
 
 from functools import reduce
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear
@@ -14,7 +13,6 @@ from languagerefer_ros.scene.boxes import (
     SIZE,
     Z,
 )
-from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.scene.room_frame import MIN_SIZE
 
 POINTS = 384
@@ -25,7 +23,7 @@ FEATURES = SHAPE_WIDTH + BOX_WIDTH
 HEAD_WIDTH = 256
 FEATURE_DROPOUT, HEAD_DROPOUT = 0.2, 0.3
 CENTRE_SCALE = 3  # brings the coarse centres' coordinates to the size of their features
-CPU_BATCH = 48  # clouds; with more, the allocator asks the kernel for fresh memory at each step
+CPU_BATCH = 40  # clouds; with more, the allocator asks the kernel for fresh memory at each step
 
 
 def _pooled(features: Tensor, axis: int) -> Tensor:
@@ -45,11 +43,11 @@ def _nearest(centres: int, xyz: Tensor, count: int) -> Tensor:
     of_centres = torch.cat([ones[:, first], -2 * xyz[:, first], squares[:, first]], -1)
     distances = (of_centres @ torch.cat([squares.mT, xyz.mT, ones.mT], 1)).detach()
     if distances.device.type == "cpu":
-        return torch.from_numpy(_least(distances.float().numpy(), count))
+        return _least(distances.float(), count)
     return distances.topk(count, largest=False, sorted=False).indices
 
 
-def _least(values: Array, count: int) -> Array:
+def _least(values: Tensor, count: int) -> Tensor:
     """Indices of the `count` least of each row of positive float32s, which it overwrites.
 
     Numpy partitions values five times as fast as it or torch finds indices. Positive floats sort as
@@ -57,10 +55,10 @@ def _least(values: Array, count: int) -> Array:
     """
     length = values.shape[-1]
     index_bits = (1 << length.bit_length()) - 1
-    keys = values.view(np.int32)
+    keys = values.view(torch.int32)
     keys &= ~index_bits
-    keys |= np.arange(length, dtype=np.int32)
-    keys.partition(count - 1)
+    keys |= torch.arange(length, dtype=torch.int32)
+    keys.numpy().partition(count - 1)
     return keys[..., :count] & index_bits
 
 
@@ -99,7 +97,7 @@ class SetAbstraction(nn.Module):
             return self.neighbour(gathered.sub_(origins).relu_())
 
         if _is_cpu_inference(self, xyz):  # one neighbour at a time stays in the cache
-            pooled = reduce(torch.maximum, map(relative, near))
+            pooled = reduce(Tensor.clamp_min_, map(relative, near))  # the maximum, in place
         else:
             pooled = _pooled(relative(near), 0)
         pooled = pooled.unflatten(0, centres.shape[:2])  # (batch, centres, outputs)

@@ -65,6 +65,8 @@ def _members(objects: Sequence[SceneObject], walls: Walls) -> list[Array]:
         return [np.arange(1)]
     inner = np.flatnonzero(~shared)
     pairs, weights = _affinities(places[inner], walls, _floors(objects, places[inner]), compact)
+    if compact and (weights > 0).all():  # no wall parts anything
+        return [np.arange(len(objects))]
     rooms = [inner[group] for group in _cluster(places[inner], pairs, weights)]
     rooms = _without_nooks(rooms, places, walls, compact)
     if compact and len(rooms) == 1:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
@@ -96,11 +95,13 @@ class FloorPlan:
 
     def _joined(self, parts: list[Array]) -> list[Array]:
         """A screen or a cupboard may have cut one room in two."""
-        kinds = [self._kinds(rows) for rows in parts]
-        is_one = np.eye(len(parts), dtype=bool)
-        for a, b in combinations(range(len(parts)), 2):
-            is_one[a, b] = kinds[a] @ kinds[b] > SAME_KIND and self._adjoin(parts[a], parts[b])
-        count, groups = connected_components(is_one, directed=False) if parts else (0, [])
+        if not parts:
+            return []
+        kinds = np.array([self._kinds(rows) for rows in parts])
+        is_one = np.triu(kinds @ kinds.T > SAME_KIND, 1)
+        for a, b in np.argwhere(is_one).tolist():
+            is_one[a, b] = self._adjoin(parts[a], parts[b])
+        count, groups = connected_components(is_one, directed=False)
         return [
             np.concatenate([parts[i] for i in np.flatnonzero(groups == g)]) for g in range(count)
         ]
@@ -157,10 +158,11 @@ class FloorPlan:
             return
         rows, owners = self._furniture()
         added: list[set[str]] = [set() for _ in self.rooms]
+        places, storeys = np.asfortranarray(self._places[rows]), self.division.storey_of[rows]
         for row in np.setdiff1d(np.arange(len(self._objects)), rows).tolist():
             item = self._objects[row]
-            is_level = self.division.storey_of[rows] == self.division.storey_of[row]
-            distances = np.where(is_level, item.distances(self._places[rows]), np.inf)
+            is_level = storeys == self.division.storey_of[row]
+            distances = np.where(is_level, item.distances(places), np.inf)
             if not is_furniture(item) or distances.min() < JOINING_GAP:
                 for owner in set(owners[distances < distances.min() + SAME_ROOM].tolist()):
                     added[owner].add(item.id)

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
 from languagerefer_ros.rooms.kinds import KindModel
@@ -93,7 +91,16 @@ def _kind(counts: Array, model: KindModel) -> str:
 
 
 def _groups(links: Array, least: int) -> list[Array]:
-    """The connected components of at least so many objects."""
-    count, numbers = connected_components(csr_array(links)) if len(links) else (0, np.zeros(0))
-    groups = (np.flatnonzero(numbers == number) for number in range(count))
+    """The connected components of at least so many objects. `links` is symmetric.
+
+    Each object takes the lowest number among those linked to it, until nothing changes. On so few,
+    that is done before scipy has built its sparse matrix.
+    """
+    numbers = np.arange(len(links))
+    while len(links):
+        lowest = np.where(links, numbers, numbers[:, None]).min(axis=1)
+        if np.array_equal(lowest, numbers):
+            break
+        numbers = lowest
+    groups = (np.flatnonzero(numbers == number) for number in sorted(set(numbers.tolist())))
     return [rows for rows in groups if len(rows) >= least]

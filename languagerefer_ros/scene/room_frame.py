@@ -72,14 +72,14 @@ def outline(item: SceneObject) -> Array:
 
 def room_heading(outlines: Sequence[Array]) -> float:
     """The heading, from -45 to 45 degrees, at which upright boxes fit the outlines most tightly."""
-    x, y = np.concatenate([points - points[0] for points in outlines]).T.copy()
+    xy = np.concatenate([points - points[0] for points in outlines]).T.copy()
     starts = np.cumsum([0, *(len(points) for points in outlines[:-1])])
     best = 0.0
     for step in np.radians(_SEARCH_DEGREES):
         angles = best + step * _SEARCH_STEPS
         area = np.ones((len(angles), len(outlines)))
-        for axis in (angles[:, None], angles[:, None] + math.pi / 2):
-            along = np.cos(axis) * x + np.sin(axis) * y
+        for axis in (angles, angles + math.pi / 2):
+            along = np.einsum("ka,kp->ap", [np.cos(axis), np.sin(axis)], xy)  # angles x points
             high = np.maximum.reduceat(along, starts, axis=1)  # angles x outlines
             low = np.minimum.reduceat(along, starts, axis=1)
             area *= high - low + _BOX_PADDING
