@@ -7,7 +7,8 @@ from importlib import import_module
 from multiprocessing import get_context
 from typing import Any
 
-PARTS = ("ground", "label", "objects", "points", "replay", "ros", "cli", "train")
+PARTS = ("ground", "label", "objects", "points", "replay", "ros", "home", "cli", "frames")
+SLOW_PARTS = ("train",)  # only if asked for
 
 
 def jobs(split: str) -> dict[str, list[tuple[Any, ...]]]:
@@ -17,7 +18,13 @@ def jobs(split: str) -> dict[str, list[tuple[Any, ...]]]:
         "points": [("in_python.by_points", split), ("camera.camera_time", split)],
         "replay": [("in_python.replay_speed",), *(("in_python.replay_memory", n) for n in (1, 20))],
         "ros": [("over_ros.command_to_goal", split, in_building) for in_building in (False, True)],
+        "home": [
+            (f"at_home.{interface}", split, in_building)
+            for interface in ("in_python", "on_command_line", "over_ros")
+            for in_building in (False, True)
+        ],
         "cli": [("command_line.commands", split)],
+        "frames": [("command_line.posed_frames", split)],
         "train": [("command_line.training",)],
     }
 
@@ -31,7 +38,7 @@ def apart(job: str, *arguments: Any) -> Any:
 
 def main() -> None:
     parser = ArgumentParser("python -m benchmarks.speed")
-    parser.add_argument("--only", nargs="+", default=PARTS, choices=PARTS)
+    parser.add_argument("--only", nargs="+", default=PARTS, choices=PARTS + SLOW_PARTS)
     parser.add_argument("--split", default="test", choices=("test", "dev"), help="profile on dev")
     args = parser.parse_args()
     if "ground" in args.only:

@@ -1,6 +1,7 @@
 """The command line, from start to end."""
 
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -12,13 +13,20 @@ from benchmarks.speed import inputs
 from benchmarks.speed.timing import timed
 from languagerefer_ros import save_scene
 from languagerefer_ros.cli.arguments import DATA
+from languagerefer_ros.files.posed_frames import read_posed_frames
 
+RUNS = 2
+FEW_FRAMES, MANY_FRAMES = 10, 50
 STEPS = 60
 
 
 def _run(*arguments: object) -> str:
     command = [sys.executable, "-m", "languagerefer_ros.cli", *map(str, arguments)]
     return subprocess.run(command, check=True, capture_output=True, text=True).stderr
+
+
+def time_command(name: str, *arguments: object, times: int = 1) -> None:
+    timed(f"languagerefer {name}", [partial(_run, *arguments)] * times)
 
 
 def commands(split: str) -> None:
@@ -34,7 +42,20 @@ def commands(split: str) -> None:
             ["replay", DATA / "bags/office_map"],
             ["evaluate", "--split", split, "--every", 15],
         ):
-            timed(f"languagerefer {arguments[0]}", [partial(_run, *arguments)] * 3)
+            time_command(str(arguments[0]), *arguments, times=RUNS)
+
+
+def posed_frames(split: str) -> None:
+    """Nearly all of this is the detector's time, so `label` takes few frames and `ground` many."""
+    whole = inputs.camera_folder(split)
+    for count, command, *texts in ((FEW_FRAMES, "label"), (MANY_FRAMES, "ground", "the chair")):
+        with tempfile.TemporaryDirectory() as folder:
+            for part in ("color", "pose", "intrinsic"):
+                Path(folder, part).symlink_to((whole / part).resolve())
+            Path(folder, "depth").mkdir()
+            for frame in read_posed_frames(whole)[:count]:
+                shutil.copy(frame.depth_path, Path(folder, "depth"))
+            time_command(f"{command}, on {count} posed frames", command, folder, *texts)
 
 
 def training() -> None:

@@ -11,11 +11,11 @@ from types import SimpleNamespace
 import numpy as np
 
 from benchmarks.speed import inputs
+from benchmarks.speed.sensors import dense_cloud
 from benchmarks.speed.timing import timed
-from languagerefer_ros import Answer, Grounder, Labeler, Scene
+from languagerefer_ros import Answer, Grounder, Labeler
 from languagerefer_ros.cli.arguments import DATA
 from languagerefer_ros.dialogue.asking import ask
-from languagerefer_ros.messages import plain
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import LabelerParameters
 from languagerefer_ros.pipeline.perception import Perception
@@ -33,36 +33,29 @@ def ground_time(split: str) -> float:
             grounder.ground(visit[0][0], "to see the room")
             yield from (partial(grounder.ground, *case) for case in visit[1:])
 
-    return timed(f"ours, with {grounder.model.engine}: a later sentence", later())
+    return timed(f"ours, with {grounder.model.engine}: a later sentence", later()).p50
 
 
 def label_time(split: str) -> float:
     labeler, scans = Labeler.load(), inputs.scans(split)
     labeler.label(scans[0])
-    return timed("ours: label a room", (partial(labeler.label, scan) for scan in scans * 3))
+    return timed("ours: label a room", (partial(labeler.label, scan) for scan in scans * 3)).p50
 
 
 def by_objects(split: str) -> None:
-    grounder = Grounder.load()
+    grounder, firsts = Grounder.load(), {}
     for wanted in (20, 150, 2000):
         first, *rest = inputs.building(split, wanted)
         name = f"{len(first[0].objects):,} objects"
-        anew = (replace(scene, objects=list(map(replace, scene.objects))) for scene, _ in rest[:9])
-        timed(
+        anew = (replace(scene, objects=list(map(replace, scene.objects))) for scene, _ in rest[:21])
+        firsts[wanted] = timed(
             f"{name}, the first sentence",
             (partial(grounder.ground, s, t) for s, (_, t) in zip(anew, rest, strict=False)),
         )
         grounder.ground(*first)
         timed(f"{name}, later ones", (partial(grounder.ground, *case) for case in rest))
         timed(f"{name}, `ask`", (partial(ask, s, "what is behind you", grounder) for s, _ in rest))
-
-
-def dense_cloud(scene: Scene, points: int, rng: np.random.Generator, header: object) -> plain.Plain:
-    clouds = [item.points for item in scene.objects if item.points is not None]
-    numbers = np.repeat(np.arange(len(clouds)) + 1, [len(cloud) for cloud in clouds])
-    rows = rng.integers(len(numbers), size=points)
-    xyz = np.concatenate(clouds)[rows, :3] + rng.normal(0, 0.003, (points, 3))
-    return plain.cloud(xyz, None, numbers[rows], header)
+    print(f"  the first among 2,000 takes {firsts[2000].p50 / firsts[150].p50:.1f} times as long")
 
 
 def by_points(split: str) -> None:

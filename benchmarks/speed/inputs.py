@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
+from pathlib import Path
 
 import numpy as np
 
 from benchmarks.building import packed
-from languagerefer_ros import Scene
+from languagerefer_ros import Scene, SceneObject
 from languagerefer_ros.cli.arguments import DATA
 from languagerefer_ros.training.data.references import load_nr3d
 from languagerefer_ros.training.data.rooms import load_points, load_rooms
@@ -20,6 +21,8 @@ ROOM_SIZES = {"test": [27, 28, *range(38, 43)], "dev": list(range(26, 42))}
 SCAN_SIZES = {"test": [*range(20, 23), *range(41, 50)], "dev": list(range(23, 46))}
 SENTENCES_A_VISIT = 9
 LEAST_OBJECTS = 18  # of a room in a building
+NEIGHBOURS_AT = (50.0, 0.0, 0.0)
+CAMERA_SCANS = {"test": "scene0378_00", "dev": "scene0113_00"}  # an office, and a lounge
 
 
 def sentences(split: str) -> dict[str, list[str]]:
@@ -70,3 +73,15 @@ def building(split: str, count: int) -> list[tuple[Scene, str]]:
     whole = Scene([item for scene in scenes.values() for item in scene.objects])
     said = [(n, scan, text) for scan in scenes for n, text in enumerate(texts.get(scan, ()))]
     return [(replace(whole, robot=scenes[scan].robot), text) for _, scan, text in sorted(said)[:40]]
+
+
+def neighbours(split: str) -> list[SceneObject]:
+    """A building of about 2,000 objects, beside whatever lies about the origin."""
+    objects = building(split, 2000)[0][0].objects
+    shift = NEIGHBOURS_AT - np.mean([(*item.center[:2], 0.0) for item in objects], axis=0)
+    return [replace(item, center=tuple(item.center + shift)) for item in objects]
+
+
+def camera_folder(split: str) -> Path:
+    """Posed frames of a real room."""
+    return DATA / "camera" / CAMERA_SCANS[split]

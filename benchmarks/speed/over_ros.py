@@ -2,47 +2,42 @@
 
 import contextlib
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import numpy as np
-import psutil
+from sensor_msgs.msg import Image
 
-from benchmarks.speed import inputs
-from benchmarks.speed.in_python import dense_cloud
-from benchmarks.speed.timing import timed
-from languagerefer_ros import Grounder, InputError, Pose2D, Scene, save_scene
-from languagerefer_ros.messages.camera import map_message
-from languagerefer_ros.messages.inputs import detections_message, transform_message
-from languagerefer_ros.messages.plain import to_ros
+from benchmarks.speed import inputs, sensors
+from benchmarks.speed.live import START_WAIT, Robot, live_robot
+from benchmarks.speed.timing import Timing, timed
+from languagerefer_ros import Grounder, InputError, Pose2D, Scene
 from languagerefer_ros.messages.scenes import read_scene
 from languagerefer_ros.navigation.goal import choose_goal
 from languagerefer_ros.navigation.space import clearances, drawn, obstacles
-from languagerefer_ros.nodes.subscriptions import LATCHED
-from languagerefer_ros.parameters import CORE_NODES
-from languagerefer_ros.sandbox.client import Client
-from languagerefer_ros.sandbox.processes import private_namespace, private_ros, running
+from languagerefer_ros.sandbox.processes import running
 
-COMMANDS, POINTS = 80, 250_000  # 20 bytes each
-BUILDING_AT, MAP_AT = (45.0, 0.0, 0.0), (35.0, 0.0)
+COMMANDS = 40  # for each row
+SURE = 0.8  # the confidence from which a sentence is taken for a command
+PAUSE = (0.1, 0.2)  # seconds before each
+CLOUD_RATE, SETTLING = 10, 4.0  # clouds a second; seconds until their objects stop changing
+MAP_AT, MAP_MARGIN = (35.0, 0.0), 50.0
 
 
-def _commands(scene: Scene, texts: list[str]) -> list[str]:
-    """Those that come to a goal. Footprints are drawn as solid, which shuts many objects in."""
+def _commands(scene: Scene, texts: list[str]) -> tuple[list[str], Timing]:
+    """Those that come to a goal, and their time in `ground`. Solid footprints shut many in."""
     grounder, chosen = Grounder.load(), []
     for text in texts:
         answer = grounder.ground(scene, text)
         with contextlib.suppress(InputError):
-            if answer.target and answer.confidence > 0.8 and choose_goal(scene, answer.target):
+            if answer.target and answer.confidence > SURE and choose_goal(scene, answer.target):
                 chosen.append(text)
-    chosen = chosen[:COMMANDS]
-    timed(
-        f"`ground` alone, {len(chosen)} commands",
-        (partial(grounder.ground, scene, t) for t in chosen),
-    )
-    return chosen
+        if len(chosen) == COMMANDS:
+            break
+    jobs = (partial(grounder.ground, scene, text) for text in chosen)
+    return chosen, timed(f"`ground` alone, {len(chosen)} commands", jobs)
 
 
 def _roomiest_place(room: Scene) -> Pose2D:
@@ -52,54 +47,57 @@ def _roomiest_place(room: Scene) -> Pose2D:
     return Pose2D(*grid.places(np.argwhere(clearance == clearance.max())[0]))
 
 
-def _building(split: str) -> Scene:
-    objects = inputs.building(split, 2000)[0][0].objects
-    shift = BUILDING_AT - np.mean([(*item.center[:2], 0.0) for item in objects], axis=0)
-    return Scene([replace(item, center=tuple(item.center + shift)) for item in objects])
+def time_commands(name: str, robot: Robot, texts: list[str]) -> Timing:
+    rng, outcomes = np.random.default_rng(0), Counter[str]()
+
+    def jobs() -> Iterator[Callable[[], None]]:
+        for text in texts:
+            robot.client.pause(rng.uniform(*PAUSE))
+            yield lambda text=text: outcomes.update([robot.command(text)])  # type: ignore[misc]
+
+    timing = timed(name, jobs())
+    print(f"  {dict(outcomes)}")
+    return timing
+
+
+@contextlib.contextmanager
+def _detecting(robot: Robot, split: str) -> Iterator[list[Image]]:
+    """A camera's real frames through detector_node and segment_node. Gives the masks that come."""
+    masks: list[Image] = []
+    robot.client.create_subscription(Image, "instances", masks.append, 10)
+    with (
+        tempfile.TemporaryFile() as log,
+        running("detector_node", robot.namespace, log=log),
+        running("segment_node", robot.namespace, log=log),
+        sensors.publishing(sensors.camera, robot.namespace, inputs.camera_folder(split)),
+    ):
+        robot.client.wait_for(lambda: masks, "the detector's first masks", START_WAIT)
+        masks.clear()
+        yield masks
 
 
 def command_to_goal(split: str, in_building: bool) -> None:
-    (room, texts), others = inputs.busy_scan(split), _building(split) if in_building else Scene([])
-    solids = obstacles([*room.objects, *others.objects], 0.0, 1.2)
-    grid, robot = drawn(solids, np.array([MAP_AT]), 50.0, 0.0), _roomiest_place(room)
-    namespace, rng = private_namespace(), np.random.default_rng(0)
-    with private_ros(), tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
-        save_scene(others, path := Path(folder, "scene.yaml"))
-        log, arguments = (
-            stack.enter_context(tempfile.TemporaryFile()),
-            ["-p", f"scene_file:={path}"],
-        )
-        nodes = [stack.enter_context(running(n, namespace, arguments, log)) for n in CORE_NODES]
-        client = Client(namespace)
-        client.send("tf_static", transform_message("base_link", robot, client.header()), LATCHED, 3)
-        client.send("map", map_message(grid, client.header()), LATCHED, 2)
-        clouds = [to_ros(dense_cloud(room, POINTS, rng, client.header())) for _ in range(5)]
-        detections = detections_message(room.objects, client.header())
-
-        def publish() -> None:
-            cloud = clouds[rng.integers(len(clouds))]
-            cloud.header = detections.header = client.header()
-            client.send("segmented_cloud", cloud, 2)
-            client.send("detections", detections)
-
-        def command(text: str) -> None:
-            client.heard["goal_pose"].clear()
-            if client.say(text).status == "grounded":
-                client.wait_for(lambda: client.heard["goal_pose"], "a goal")
-
-        def commands(chosen: list[str]) -> Iterator[Callable[[], None]]:
-            for text in chosen:
-                client.pause(rng.uniform(0.1, 0.2))
-                yield partial(command, text)
-
-        for _ in range(8):
-            publish()
-            client.pause(2.0)
-        client.say("hello")
-        seen = read_scene(client.heard["objects"][-1], "map")
+    (room, texts), others = inputs.busy_scan(split), inputs.neighbours(split) if in_building else []
+    solids = obstacles([*room.objects, *others], 0.0, 1.2)
+    grid, pose = drawn(solids, np.array([MAP_AT]), MAP_MARGIN, 0.0), _roomiest_place(room)
+    with live_robot(pose, grid, Scene(others)) as robot:
+        clouds = partial(sensors.publishing, sensors.clouds, robot.namespace, room, CLOUD_RATE)
+        with clouds():
+            robot.wait_for_objects(len(others) + len(room.objects) // 2)
+            robot.client.pause(SETTLING)
+        seen = read_scene(robot.client.heard["objects"][-1], "map")
         print(f"{len(seen.objects):,} objects")
-        chosen = _commands(replace(seen, robot=robot, map=grid), texts)
-        timed("`command` to `goal_pose`", commands(chosen[::2]))
-        client.create_timer(0.1, publish)
-        timed("the same, with 5 MB clouds at 10 Hz", commands(chosen[1::2]))
-        print("the nodes, MB:", [psutil.Process(n.pid).memory_info().rss >> 20 for n in nodes])
+        chosen, alone = _commands(replace(seen, robot=pose, map=grid), texts)
+
+        def row(name: str) -> None:
+            timing = time_commands(name, robot, chosen)
+            print(f"  p95 is {timing.p95 / alone.p95:.1f} times that of `ground`")
+
+        robot.command(chosen[-1])  # the first takes a while to connect
+        row("`command` to `goal_pose`")
+        with clouds():
+            row("the same, with 5 MB clouds at 10 Hz")
+        with _detecting(robot, split) as masks:
+            row("the same, with the detector running")
+            print(f"  the detector looked at {len(masks)} views meanwhile")
+        print("the three core nodes, MB:", robot.megabytes())

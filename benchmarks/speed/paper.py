@@ -76,7 +76,7 @@ def label_time(split: str, fine: int, coarse: int) -> float:
     label(scans[0])
     return timed(
         f"the paper: label a room, {fine} and {coarse} centres", (partial(label, s) for s in scans)
-    )
+    ).p50
 
 
 def ground_time(split: str) -> float:
@@ -86,4 +86,4 @@ def ground_time(split: str) -> float:
         network.eval().to(device), Tokenizer.from_file(str(folder / "tokenizer.json"))
     )
     cases = [case for visit in inputs.visits(split) for case in visit[1:]]
-    return timed("the paper: a sentence", (partial(model.believe, *case) for case in cases))
+    return timed("the paper: a sentence", (partial(model.believe, *case) for case in cases)).p50

@@ -3,12 +3,20 @@
 import resource
 import time
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 import numpy as np
 
 
-def timed(name: str, jobs: Iterable[Callable[[], object]]) -> float:
-    """The median, in milliseconds. Making each job is not timed."""
+class Timing(NamedTuple):
+    """In milliseconds."""
+
+    p50: float
+    p95: float
+
+
+def timed(name: str, jobs: Iterable[Callable[[], object]]) -> Timing:
+    """Making each job is not timed."""
     times = []
     for job in jobs:
         start = time.perf_counter()
@@ -17,4 +25,4 @@ def timed(name: str, jobs: Iterable[Callable[[], object]]) -> float:
     p50, p95 = np.quantile(times, [0.5, 0.95])
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
     print(f"{name:<58} p50 {p50:8.1f} ms  p95 {p95:8.1f} ms  peak {peak:5} MB", flush=True)
-    return float(p50)
+    return Timing(float(p50), float(p95))
