@@ -16,7 +16,7 @@ def jobs(split: str) -> dict[str, list[tuple[Any, ...]]]:
     return {
         "objects": [("in_python.by_objects", split)],
         "points": [("in_python.by_points", split), ("camera.camera_time", split)],
-        "replay": [("in_python.replay_speed",), *(("in_python.replay_memory", n) for n in (1, 20))],
+        "replay": [("in_python.replay_speed",), *(("in_python.replay_memory", n) for n in (1, 10))],
         "ros": [("over_ros.command_to_goal", split, in_building) for in_building in (False, True)],
         "home": [
             (f"at_home.{interface}", split, in_building)

@@ -15,8 +15,7 @@ from languagerefer_ros import save_scene
 from languagerefer_ros.cli.arguments import DATA
 from languagerefer_ros.files.posed_frames import read_posed_frames
 
-RUNS = 2
-FEW_FRAMES, MANY_FRAMES = 10, 50
+FEW_FRAMES, MANY_FRAMES = 10, 30
 STEPS = 60
 
 
@@ -25,8 +24,8 @@ def _run(*arguments: object) -> str:
     return subprocess.run(command, check=True, capture_output=True, text=True).stderr
 
 
-def time_command(name: str, *arguments: object, times: int = 1) -> None:
-    timed(f"languagerefer {name}", [partial(_run, *arguments)] * times)
+def time_command(name: str, *arguments: object) -> None:
+    timed(f"languagerefer {name}", [partial(_run, *arguments)])
 
 
 def commands(split: str) -> None:
@@ -42,7 +41,7 @@ def commands(split: str) -> None:
             ["replay", DATA / "bags/office_map"],
             ["evaluate", "--split", split, "--every", 15],
         ):
-            time_command(str(arguments[0]), *arguments, times=RUNS)
+            time_command(str(arguments[0]), *arguments)
 
 
 def posed_frames(split: str) -> None:
