@@ -73,7 +73,7 @@ class Reasoner:
         beliefs = {}
         by_size = np.argsort([len(layout.kinds) for layout in layouts], kind="stable")
         for first in range(0, len(layouts), ROOMS_AT_ONCE):
-            batch = by_size[first : first + ROOMS_AT_ONCE]
+            batch = by_size[first : first + ROOMS_AT_ONCE].tolist()
             inputs = collate(
                 [layouts[index] for index in batch], building.vocabulary, self._score.length_for
             )

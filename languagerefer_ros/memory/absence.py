@@ -26,7 +26,7 @@ def absence(track: Track, visibility: Visibility, shown: Array) -> Absence | Non
         return Absence.LEFT_OUT if visibility.is_whole_scene else Absence.VACANT
     if np.mean(shown >= NO_RETURN) < CONFIG.partly_visible:
         return None
-    empty, visible = np.mean(shown == EMPTY), np.mean(shown >= EMPTY)
+    empty, visible = float(np.mean(shown == EMPTY)), float(np.mean(shown >= EMPTY))
     if track.body.points is None and track.body.box and visibility.is_occupied(track.body.box):
         empty, visible = 0.0, visible - empty
     if empty > CONFIG.fully_visible:

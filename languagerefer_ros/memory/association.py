@@ -48,7 +48,7 @@ def associate(
         new, old = sightings[i].body, bodies[j]
         has_surfaces = new.points is not None and old.points is not None
         if has_surfaces and cover[i, j] >= CONFIG.least_match:  # no IoU exceeds the cover
-            overlap[i, j] = _surface_iou(new, tracks[j], cover[i, j])
+            overlap[i, j] = _surface_iou(new, tracks[j], float(cover[i, j]))
         agreement = label_cosine(sightings[i].names, tracks[j].votes)
         label_factor = 1 - CONFIG.label_weight * (1 - agreement)
         scores[i, j] = overlap[i, j] * label_factor - CONFIG.least_match

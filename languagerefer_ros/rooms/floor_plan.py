@@ -141,7 +141,8 @@ class FloorPlan:
         points += [self._places[row] + MARGIN * _SQUARE for row in rows]
         hull = ConvexHull(np.concatenate(points))
         outline = hull.points[hull.vertices]
-        floor = self.division.storeys.floors[self.division.storey_of[rows[0]]]
+        storey = int(self.division.storey_of[rows[0]])
+        floor = self.division.storeys.floors[storey]
         x, y = _centroid(outline)
         return Room(
             likeliest if kinds[likeliest] >= NAMED_FROM else UNNAMED,

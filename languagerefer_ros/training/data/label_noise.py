@@ -75,7 +75,7 @@ def butd_guesses(data: Path, rooms: Mapping[str, ScannedRoom], rng: np.random.Ge
 def probabilities(right: Array, rng: np.random.Generator) -> Array:
     """What a calibrated labeler might give its five guesses, where its first is `right` or not."""
     a, b = np.where(right[:, None], BETA_IF_RIGHT, BETA_IF_WRONG).T
-    first = LEAST_FIRST + (1 - LEAST_FIRST) * rng.beta(a, b)
+    first = LEAST_FIRST + (1 - LEAST_FIRST) * rng.beta(a, b, len(right))
     shares = rng.dirichlet([REST_CONCENTRATION] * GUESSES, len(right))
     largest_first = np.sort(shares)[:, ::-1]
     rest = (1 - first[:, None]) * largest_first[:, :-1]  # the last share is for all other names

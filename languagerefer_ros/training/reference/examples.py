@@ -154,7 +154,7 @@ class Examples:
         most = ROWS - len([pose for pose in (reference.robot, reference.speaker) if pose])
         if reference.is_generated and rng.random() < SEEN_LITTLE_SHARE:
             has_role = roles.any(axis=1)
-            most = min(most, max(1, has_role.sum() + rng.integers(MOST_BYSTANDERS + 1)))
+            most = min(most, max(1, int(has_role.sum() + rng.integers(MOST_BYSTANDERS + 1))))
             priority[has_role] += ROLE_PRIORITIES[TARGET]
         order = np.argsort(-priority)
         rows = order[present[order]][:most]
