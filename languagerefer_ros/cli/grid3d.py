@@ -37,7 +37,8 @@ def _train(args: Namespace) -> None:
     sizes = args.epochs, args.width, args.scenes, args.resnet, args.rate, args.seed, args.batch
     if args.step == "train":
         setting = Setting(args.model, tuple(args.tasks), *sizes)
-        print(f"test: {summary(train_baseline(data, setting, args.output, args.device).test)}")
+        history = train_baseline(data, setting, args.output, args.device)
+        print(f"{setting.model}, test: {summary(history.test)}")
     else:
         print(experiments(data, Setting("", (), *sizes), args.seeds, args.output, args.device))
         print(f"The plots are in {args.output / 'experiments.png'}.")

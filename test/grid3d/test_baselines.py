@@ -1,8 +1,11 @@
+import json
+
 import numpy as np
 import pytest
 import torch
 
 from languagerefer_ros.grid3d import baselines
+from languagerefer_ros.grid3d.data_set import SPLITS, DataSet, Sample
 
 
 @pytest.mark.parametrize("name", ["film", "mac"])
@@ -38,6 +41,22 @@ def test_every_question_is_in_a_group_about_its_own_image():
     groups = baselines.grouped_by_image(images, rng)
     assert set(groups.flat) == set(range(200))
     assert (images[groups] == images[groups[:, :1]]).all()
+
+
+def test_a_run_cut_short_leaves_its_figures_and_is_run_again(tmp_path, monkeypatch):
+    samples = [Sample(0, ["say", word], word, "counting") for word in ("one", "two")]
+    data = DataSet(tmp_path, {0: tmp_path / "0.png"}, dict.fromkeys(SPLITS, samples))
+    setting = baselines.Setting("blind", epochs=3, width=4)
+
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("builtins.print", interrupt)  # at the first epoch's line
+        baselines.train_baseline(data, setting, tmp_path, "cpu")
+    record = json.loads((tmp_path / "blind-all-0.json").read_bytes())
+    assert (len(record["val"]), list(record["test"])) == (1, ["counting"])
+    assert len(baselines.train_baseline(data, setting, tmp_path, "cpu").val) == 3
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
