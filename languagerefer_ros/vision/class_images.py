@@ -39,7 +39,7 @@ def split_classes(masks: Array, xyz: Array) -> tuple[Array, dict[int, int]]:
 
     `xyz` holds each pixel's point in the optical frame, with a depth of zero where it has none.
     """
-    numbers, dense = np.unique(np.append(masks, 0), return_inverse=True)
+    numbers, dense = np.unique(np.append(masks, [0]), return_inverse=True)
     refuse_above(MAX_OBJECTS, len(numbers), "instances in an image")
     dense = dense[:-1].reshape(masks.shape)
     result, originals = masks.astype(np.int64), dict[int, int]()

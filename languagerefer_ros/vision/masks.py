@@ -34,7 +34,7 @@ def back_projected(depth: Array, intrinsics: Array) -> Array:
 
 def trimmed(instances: Array, depth: Array) -> Array:
     """With zero wherever a mask's pixel lies at another depth than the body of its object."""
-    numbers, dense = np.unique(np.append(instances, 0), return_inverse=True)
+    numbers, dense = np.unique(np.append(instances, [0]), return_inverse=True)
     refuse_above(MAX_OBJECTS, len(numbers), "instances in an image")
     dense, result = dense[:-1].reshape(instances.shape), np.zeros_like(instances)
     depth = np.where(_is_flying(depth), 0, depth)
