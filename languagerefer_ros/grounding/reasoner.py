@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import numpy as np
 from scipy.special import expit
 
 from languagerefer_ros.grounding import graphs
@@ -71,7 +70,7 @@ class Reasoner:
         layouts: Sequence[Layout],
     ) -> list[RoomBelief]:
         beliefs = {}
-        by_size = np.argsort([len(layout.kinds) for layout in layouts], kind="stable")
+        by_size = sorted(range(len(layouts)), key=lambda index: len(layouts[index].kinds))
         for first in range(0, len(layouts), ROOMS_AT_ONCE):
             batch = by_size[first : first + ROOMS_AT_ONCE].tolist()
             inputs = collate(
