@@ -72,7 +72,7 @@ class Reasoner:
         beliefs = {}
         by_size = sorted(range(len(layouts)), key=lambda index: len(layouts[index].kinds))
         for first in range(0, len(layouts), ROOMS_AT_ONCE):
-            batch = by_size[first : first + ROOMS_AT_ONCE].tolist()
+            batch = by_size[first : first + ROOMS_AT_ONCE]
             inputs = collate(
                 [layouts[index] for index in batch], building.vocabulary, self._score.length_for
             )
