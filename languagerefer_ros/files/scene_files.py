@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from languagerefer_ros.errors import InputError
-from languagerefer_ros.files.atomic import back_up, write_atomically
+from languagerefer_ros.files.atomic import back_up, is_there, write_atomically
 from languagerefer_ros.files.documents import (
     decoded,
     is_json,
@@ -154,7 +154,7 @@ class SceneFile:
 
     def _on_disk(self) -> bytes:
         with self._explained():
-            return _content(self.path) if self.path.exists() else b""
+            return _content(self.path) if is_there(self.path) else b""
 
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:

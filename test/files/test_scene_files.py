@@ -217,3 +217,10 @@ def test_bad_names_are_refused_with_the_cause(tmp_path, text, cause):
     (tmp_path / "home.yaml").write_text(text)
     with pytest.raises(InputError, match=cause):
         load_scene(tmp_path / "home.yaml")
+
+
+def test_a_link_loop_is_refused_and_left_alone(tmp_path):
+    (path := tmp_path / "home.yaml").symlink_to(path)
+    with pytest.raises(InputError, match="symbolic links"):
+        save_scene(Scene([thing("bed", 0, 0)]), path)
+    assert path.is_symlink()
