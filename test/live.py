@@ -8,6 +8,7 @@ from builders import header
 from diagnostic_msgs.msg import DiagnosticArray
 from languagerefer_ros.action import GoTo
 from rclpy.action import ActionClient
+from rclpy.duration import Duration
 
 from languagerefer_ros.messages.inputs import transform_message
 from languagerefer_ros.nodes.subscriptions import LATCHED
@@ -33,13 +34,47 @@ class System(Client):
         """Until it knows where the robot is. DDS may take seconds to discover a new process."""
         self.pause(0.1)
         self.diagnostics.clear()
-        name = f"{self.get_namespace()}/navigator_node"
         self.wait_for(
-            lambda: any(
-                s.name == name and "no transform" not in s.message for s in self.diagnostics
-            ),
+            lambda: any("no transform" not in state for state in self.states("navigator_node")),
             "the navigator to find the robot",
         )
+
+    def states(self, node):
+        """What the node has said on /diagnostics."""
+        return [s.message for s in self.diagnostics if s.name == f"{self.get_namespace()}/{node}"]
+
+    def await_state(self, node, words):
+        self.diagnostics.clear()
+        self.wait_for(lambda: any(words in s for s in self.states(node)), f"{node}: {words!r}")
+
+    def await_nodes(self):
+        """Until every node has run its callbacks, however busy the machine is.
+
+        A node sends its diagnostics between them. The first to come may have been on its way.
+        """
+        self.diagnostics.clear()
+        self.wait_for(
+            lambda: all(len(self.states(node)) >= 2 for node in self.processes), "each node's turn"
+        )
+
+    def await_delivery(self, *publishers):
+        """Until the nodes have taken in what these have published."""
+        self.wait_for(
+            lambda: all(publisher.wait_for_all_acked(Duration()) for publisher in publishers),
+            "the messages to be acknowledged",
+        )
+        self.await_nodes()
+
+    def deliver(self, topic, message, *qos, **options):
+        """Like `send`, for a message that must arrive before the test's next step."""
+        self.send(topic, message, *qos, **options)
+        self.await_delivery(self.outlet(topic, type(message)))
+
+    def stop(self):
+        """Say "stop", and wait for its report, which must not fall into the next test."""
+        self.heard["navigation"].clear()
+        self.say("stop")
+        self.await_navigation("cancelled")
 
     def wait_for(self, condition, what, timeout=60):
         def done():
@@ -67,7 +102,8 @@ class System(Client):
         process = self.processes.pop(node)
         for number in signals:
             process.send_signal(number)
-        self.wait_for(lambda: process.poll() is not None, f"{node} to end", 15)
+        timeout = 15 if signals else 120  # one that ends by itself may have to import torch first
+        self.wait_for(lambda: process.poll() is not None, f"{node} to end", timeout)
         return process.returncode
 
     def __enter__(self):

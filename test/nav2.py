@@ -81,7 +81,9 @@ class Nav2(Server):
         self._paths = ActionClient(node, NavigateToPose, "follow_path")
         self._others = ActionClient(node, NavigateToPose, "navigate_to_pose")
         self._forwarded = len(node.heard["goal_pose"]) if reads_goal_pose else None
-        node.pause(1.0)
+        clients = self._paths, self._others
+        node.wait_for(lambda: all(client.server_is_ready() for client in clients), "Nav2's actions")
+        node.await_nodes()
 
     def started(self):
         self.send_path()

@@ -27,17 +27,22 @@ OUTLETS = {
 def test_office_map(ros, data):
     bag = data / "bags/office_map"
     replayed = list(Player().play(read_bag(bag)))
+    expected = [result.goal for result in replayed if result.goal]
     with System().start(*ALL) as system:
         outlets = {topic: system.outlet(topic, *outlet) for topic, outlet in OUTLETS.items()}
         system.wait_for(lambda: system.log().count("is ready") == 3, "the models")
         for record in read_bag(bag):
             if record.input == "command":
-                system.wait_for(system.labels, "objects")
                 system.pause(0.1)
                 system.say(record.message.data)
             else:
                 outlets[record.input].publish(record.raw)
                 system.pause(0.005)
+            if record.input == "detections":  # before a command, this would leave TF stale
+                system.await_delivery(*outlets.values())
+                system.wait_for(system.labels, "objects")
+                system.await_nodes()
+        system.wait_for(lambda: len(system.heard["goal_pose"]) >= len(expected), "the goals")
         system.pause(1.0)
         groundings, goals = system.heard["grounding"], list(system.heard["goal_pose"])
     assert [g.status for g in groundings] == [result.answer.status for result in replayed]
@@ -49,7 +54,6 @@ def test_office_map(ros, data):
             )
             < 1e-6
         )
-    expected = [result.goal for result in replayed if result.goal]
     assert len(goals) == len(expected) > 0
     for message, goal in zip(goals, expected, strict=True):
         live = pose_of(rigid_motion(message.pose.position, message.pose.orientation))

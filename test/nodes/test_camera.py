@@ -57,7 +57,7 @@ def test_real_frames_give_the_right_goal(data, system):
     frames = read_posed_frames(data / "camera/scene0000_00")
     show(system, [frame for frame in frames if frame.name in BED_FRAMES])
     system.wait_for(lambda: "bed" in system.labels(), "the bed")
-    system.pause(1.0)
+    system.await_nodes()
     grounding = system.say("go to the bed")
     assert grounding.status == "grounded"
     assert math.dist(xyz(grounding.target.center)[:2], BED) < 0.5

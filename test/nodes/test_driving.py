@@ -32,12 +32,13 @@ def running(ros, tmp_path_factory):
     with System().start(*ALL, scene_file=path) as system:
         system.place_robot(HOME)
         system.wait_for(system.labels, "the scene file's objects")
+        system.await_state("grounder_node", "Ready.")
         yield system
 
 
 @pytest.fixture
 def system(running):
-    running.say("stop")
+    running.stop()
     running.forget()
     return running
 
@@ -69,6 +70,7 @@ def test_by_topic_a_stop_is_a_goal_where_the_robot_stands(system):
     system.await_navigation("sent")
     assert system.say("Stop!").status == "cancelled"
     system.await_navigation("cancelled")
+    system.wait_for(lambda: len(system.heard["goal_pose"]) > 1, "the second goal")
     system.pause(0.3)
     _, hold = system.heard["goal_pose"]
     assert (hold.pose.position.x, hold.pose.position.y) == (HOME.x, HOME.y)
@@ -214,29 +216,28 @@ def test_go_to_fails_when_nav2_does(system, nav2, fault):
 def test_without_nav2_or_a_reader_of_the_topic_there_is_no_drive(system):
     (reader,) = [s for s in system.subscriptions if s.topic_name.endswith("/goal_pose")]
     system.destroy_subscription(reader)
-    system.pause(1.0)
+    system.await_state("navigator_node", "Is Nav2 running")
     result = system.result(system.go_to(BED).get_result_async()).result
     assert (result.status, "Is Nav2 running" in result.message) == ("failed", True)
     system.create_subscription(reader.msg_type, "goal_pose", reader.callback, 100)
-    system.pause(1.0)
+    system.await_state("navigator_node", "Ready.")
 
 
 @pytest.mark.parametrize("qos", [LATCHED, 1], ids=["latched", "unlatched"])
 def test_maps_and_their_updates(system, qos):
     publisher = system.create_publisher(OccupancyGrid, "map", qos)
     system.wait_for(lambda: publisher.get_subscription_count() >= 2, "map subscribers")
-    system.pause(0.5)
+    system.await_nodes()
     publisher.publish(map_message(grid((1, -9, 1.2, 9, 100))))
-    system.pause(0.5)
+    system.await_delivery(publisher)
     system.say(BED)
     assert "no free path" in system.await_navigation("unreachable").message
-    assert system.heard["target_pose"]
+    system.wait_for(lambda: system.heard["target_pose"], "the target")
     assert not system.heard["goal_pose"]
     door = OccupancyGridUpdate(
         header=header(), x=110, y=90, width=20, height=20, data=array.array("b", [0] * 400)
     )
-    system.send("map_updates", door)
-    system.pause(0.5)
+    system.deliver("map_updates", door)
     system.say(BED)
     system.await_navigation("sent")
     system.destroy_publisher(publisher)
@@ -245,7 +246,7 @@ def test_maps_and_their_updates(system, qos):
 def test_shutdown_cancels_and_a_restart_sends_nothing(system, nav2):
     old = system.create_publisher(String, "command", LATCHED)
     system.wait_for(lambda: old.get_subscription_count() == 2, "command subscribers")
-    system.pause(0.3)
+    system.await_nodes()
     old.publish(String(data=BED))
     nav2.await_goals(1)
     assert system.end("navigator_node", signal.SIGTERM) == 0
@@ -256,7 +257,8 @@ def test_shutdown_cancels_and_a_restart_sends_nothing(system, nav2):
     system.start("grounder_node", "navigator_node", goal_output="topic")
     system.wait_for(lambda: system.log().count("grounder is ready") == 2, "the restart")
     system.await_navigator()
-    system.pause(1.0)
+    system.await_state("grounder_node", "Ready.")
+    system.await_nodes()
     assert (len(nav2.goals), system.heard["grounding"], system.heard["goal_pose"]) == (1, [], [])
     system.say(FRIDGE)
     system.wait_for(lambda: system.heard["goal_pose"], "a goal on the topic, as the parameter asks")

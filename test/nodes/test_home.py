@@ -33,7 +33,7 @@ def running(ros, path):
 @pytest.fixture
 def system(running):
     running.place_robot(IN_KITCHEN)
-    running.say("stop")
+    running.stop()
     running.forget()
     running.nav2.goals.clear()
     return running

@@ -56,7 +56,7 @@ def refused(system, text, status, cause):
         if cause in grounding.message:
             break
     assert cause in grounding.message
-    assert system.heard["reply"][-1].data == grounding.message
+    system.wait_for(lambda: system.replies()[-1:] == [grounding.message], "the reply")
     assert not system.heard["goal_pose"]
 
 
@@ -80,7 +80,7 @@ def test_faults_are_named_and_then_a_command_gets_its_goal(system, room):
 
     show(system, room.objects)
     system.wait_for(system.labels, "objects")
-    system.pause(0.3)
+    system.await_nodes()
     grounding, chair = (
         system.say("go to the chair by the window"),
         by_id(room, "chair by the window"),
@@ -166,6 +166,7 @@ def test_a_looping_bag_with_late_transforms_and_a_late_best_effort_camera(system
             system.pause(0.15)
             system.send("tf", tf_message("map", "optical", place, 100 + step))
             system.pause(0.45)
+        system.wait_for(lambda: len(system.labels()) >= 10, "ten objects")
         system.pause(2.0)
         counts.append(len(system.labels()))
     system.destroy_publisher(publisher)
@@ -203,8 +204,7 @@ def test_the_ground_service_publishes_nothing_and_uses_the_speaker(system):
     system.send("detections", detections_message([*chairs, thing("table", 0, 0)], header(0)))
     system.wait_for(system.labels, "objects")
     for x, yaw, left in ((-2, 0, 1), (2, math.pi, -1)):
-        system.send("speaker_pose", PoseStamped(header=system.header(), pose=pose(x, 0, 0, yaw)))
-        system.pause(0.3)
+        system.deliver("speaker_pose", PoseStamped(header=system.header(), pose=pose(x, 0, 0, yaw)))
         grounding = system.call(Ground, "ground", text="go to the chair on my left").grounding
         assert grounding.target.center.y == left
     system.pause(0.3)
@@ -238,7 +238,7 @@ def test_commands_of_mixed_reliability_are_each_answered_once(system):
     system.outlet("command", String, listeners=2)
     lossy = system.create_publisher(String, "command", qos_profile_sensor_data)
     system.wait_for(lambda: lossy.get_subscription_count() == 2, "both nodes")
-    system.pause(0.5)
+    system.await_nodes()
     lossy.publish(String(data="hello"))
     system.wait_for(lambda: system.heard["grounding"], "an answer")
     system.say("hello again")

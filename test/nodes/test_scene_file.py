@@ -68,10 +68,9 @@ def test_after_a_change_of_map_only_a_yes_drives_to_a_remembered_place(tmp_path,
         system.place_robot(labelled.robot)
         system.wait_for(system.labels, "the saved scene")
         for _ in range(3):
-            system.send("detections", detections_message(moved, header(0)))
-            system.pause(1.5)
+            system.deliver("detections", detections_message(moved, header(0)))
         system.await_status("map has probably changed")
-        system.pause(1.0)
+        system.await_nodes()
         assert system.call(Ground, "ground", text="go to the bed").grounding.status == "ambiguous"
         go_to = ActionClient(system, GoTo, "go_to")
         system.wait_for(go_to.server_is_ready, "go_to")

@@ -36,7 +36,7 @@ def test_compressed_images_in_a_body_frame(ros):
         system.wait_for(
             lambda: all(outlet.get_subscription_count() for outlet in outlets.values()), "the node"
         )
-        system.pause(0.5)
+        system.await_nodes()
         for topic, message in messages.items():
             outlets[topic].publish(message)
         system.wait_for(lambda: clouds, "a cloud")

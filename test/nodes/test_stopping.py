@@ -20,8 +20,7 @@ FRIDGE = thing("refrigerator", -3, 0)
 
 
 def show(system, *objects):
-    system.send("objects", scene_message(Scene(objects), header()), LATCHED, listeners=3)
-    system.pause(0.5)
+    system.deliver("objects", scene_message(Scene(objects), header()), LATCHED, listeners=3)
 
 
 @pytest.fixture(scope="module")
@@ -42,9 +41,7 @@ def system(running):
     base = running.base
     base.x, base.is_driven, base.is_publishing, base.stamp_age = 0.0, lambda: False, True, 0
     running.pause(0.6)
-    running.heard["navigation"].clear()
-    running.say("stop")
-    running.await_navigation("cancelled")
+    running.stop()
 
 
 @pytest.fixture
@@ -62,11 +59,8 @@ def restart_navigator(system, number, **parameters):
     system.start("navigator_node", **parameters)
     system.wait_for(lambda: system.log().count("navigator is ready") > ready, "the restart")
     system.await_navigator()
-    system.wait_for(
-        lambda: any("navigator" in s.name and s.message == "Ready." for s in system.diagnostics),
-        "the navigator to find Nav2",
-    )
-    system.pause(1.0)
+    system.await_state("navigator_node", "Ready.")
+    system.await_nodes()
 
 
 def order_after_restart(system):
@@ -150,8 +144,7 @@ def test_a_stale_pose_gives_no_goal_and_is_never_sent_as_one(system, fault):
         system.base.is_publishing = False
     else:
         system.base.stamp_age = 300
-    system.diagnostics.clear()
-    system.wait_for(lambda: any("stale" in s.message for s in system.diagnostics), "a diagnostic")
+    system.await_state("navigator_node", "stale")
     system.say("go to the fridge")
     assert "stale" in system.await_navigation("failed").message
     system.say("stop")
@@ -179,14 +172,14 @@ def test_on_the_topic_nav2_is_cancelled_and_shutdown_spares_other_goals(system, 
 
     system.say(BED)
     nav2.await_goals(2)
-    system.pause(0.5)
+    system.await_nodes()
     restart_navigator(system, signal.SIGINT, goal_output="topic")
     assert nav2.goals[1].status == GoalStatus.STATUS_CANCELED
 
     system.base.is_driven = lambda: False
     order_after_restart(system)
     nav2.await_goals(3)
-    system.pause(0.5)
+    system.await_nodes()
     nav2.send_other_goal()
     restart_navigator(system, signal.SIGINT)
     assert nav2.is_active
@@ -197,16 +190,16 @@ def test_a_stop_does_not_wait_for_a_path_search(system, nav2):
     nav2.send_other_goal()
     system.base.is_driven = lambda: False
     walled = grid((1, -200, 1.3, 200, 100), size=200.0)
-    system.send("map", map_message(walled), LATCHED, listeners=2)
-    system.pause(3.0)
+    system.deliver("map", map_message(walled), LATCHED, listeners=2)
     system.forget()
     system.send("command", String(data=BED))
     system.wait_for(lambda: system.heard["target_pose"], "the search to start")
     system.send("command", String(data="stop"))
     system.wait_for(lambda: not nav2.is_active, "the goal to be cancelled")
+    system.wait_for(lambda: any(r.text == BED for r in system.heard["navigation"]), "its report")
     system.pause(0.3)
     assert [r.status for r in system.heard["navigation"] if r.text == BED] == ["cancelled"]
-    system.send("map", map_message(grid()))
+    system.deliver("map", map_message(grid()))
 
 
 def test_a_drive_from_before_a_crash_of_the_navigator_is_stopped(system, nav2):
