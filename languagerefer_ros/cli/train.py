@@ -17,7 +17,7 @@ from languagerefer_ros.training.reader.model import train_reader
 from languagerefer_ros.training.reference.model import train_reference, train_teachers
 from languagerefer_ros.training.rooms.kinds import train_kinds
 
-# What trains each model, and for how many steps the shipped one was trained.
+# What trains each model, and for how many steps.
 RECIPES: dict[str, tuple[Callable[[Run], None], int]] = {
     "shape": (train_shape, 13000),
     "context": (train_context, 8500),
@@ -26,13 +26,16 @@ RECIPES: dict[str, tuple[Callable[[Run], None], int]] = {
     "guesses": (train_guesses, 1500),
     "drives": (lambda run: simulate_drives(run.data, run.output, run.seed), 0),
     "teachers": (train_teachers, 5000),
-    "reference": (train_reference, 9000),
+    "reference": (train_reference, 18700),
     "reader": (train_reader, 3200),
     "rooms": (lambda run: train_kinds(run.data, run.output, run.seed), 0),
 }
 # What `prepare` does not make. Without it, `train all` leaves that model as shipped.
 FURTHER_DATA = {"reader": "talk", "rooms": "scannet/room_types.csv"}
-GROUPS = {"labeler": ("shape", "context", "context_2", "fusion"), "all": tuple(RECIPES)}
+GROUPS = {
+    "labeler": ("shape", "context", "context_2", "fusion"),
+    "all": tuple(name for name in RECIPES if name != "teachers"),  # they need a GPU
+}
 FINE_TUNING_STEPS, FINE_TUNING_RATE = 300, 0.1
 PAPER_STEPS = 40_000  # 50 epochs of Nr3D
 
@@ -56,8 +59,6 @@ def run(args: Namespace) -> None:
             if args.model == "all" and name in FURTHER_DATA and not needed.exists():
                 print(f"There is no {needed}, so the shipped `{name}` model stays in use.")
                 continue
-            if args.model == "all" and name == "teachers" and args.fine_tune:
-                continue  # none are shipped
             train, steps = RECIPES[name]
             train(_run(args, steps))
     print(

@@ -1,4 +1,4 @@
-"""Training for the reference model: first its teachers, and then the one that ships."""
+"""Training for the reference model: from the true answers, or from teachers that learned from those."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import torch
 from torch import Tensor, nn
 
+from languagerefer_ros.errors import InputError
 from languagerefer_ros.grounding.calibration import Calibration
 from languagerefer_ros.grounding.network import ReferenceModel, Scores
 from languagerefer_ros.networks.weights import load_network, save_network
@@ -17,7 +18,7 @@ from languagerefer_ros.training.reference.loss import answer_loss, student_loss
 from languagerefer_ros.training.reference.teachers import Teachers, consensus
 from languagerefer_ros.training.reference.training_set import TrainingSet
 
-BATCH, FINE_TUNING_BATCH = 512, 128
+BATCH, BATCH_WITH_TEACHERS = 128, 512  # the larger keeps a GPU busy
 RATE = 3e-3
 WEIGHT_DECAY, STUDENT_WEIGHT_DECAY = (
     0.2,
@@ -29,7 +30,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def train_teachers(run: Run) -> None:
-    training_set, size = TrainingSet(run), run.batch or BATCH
+    if run.start:
+        raise InputError("`train teachers` cannot fine-tune: no teachers are shipped")
+    training_set, size = TrainingSet(run), run.batch or BATCH_WITH_TEACHERS
     teachers = run.network(Teachers, "teachers")
     loss = _compiled_for(training_set, answer_loss, *teachers.members)
 
@@ -54,11 +57,11 @@ def train_teachers(run: Run) -> None:
 
 def train_reference(run: Run) -> None:
     """From the teachers in `run.output`. Without any, from the true answers alone."""
-    training_set, size = TrainingSet(run), run.batch or (FINE_TUNING_BATCH if run.start else BATCH)
-    teachers = None
+    training_set, teachers = TrainingSet(run), None
     if (run.output / "teachers.safetensors").exists():
         teachers = load_network(Teachers, "teachers", run.output).to(run.accelerator().device)
     network = run.network(ReferenceModel, "reference")
+    size = run.batch or (BATCH_WITH_TEACHERS if teachers else BATCH)
     members = teachers.members if teachers else ()
     taught_loss = _compiled_for(training_set, student_loss, network, *members)
 

@@ -1,4 +1,4 @@
-"""Several larger reference models, whose joint opinion the one that ships is taught."""
+"""Several larger reference models, whose joint opinion a small one can be taught."""
 
 from collections.abc import Sequence
 
