@@ -1,4 +1,4 @@
-"""Training for the reference model: from the true answers, or from teachers that learned from those."""
+"""Training for the reference model: from the true answers, or from teachers."""
 
 from collections.abc import Callable
 from functools import partial
