@@ -72,10 +72,8 @@ class Comparison:
         self.things, self._boxes = things, frame.boxes(scene.objects)
         ids = {item.id for item in things}
         is_other = [item.id not in ids for item in scene.objects]
-        self.others, self._other_boxes = (
-            list(compress(scene.objects, is_other)),
-            self._boxes[is_other],
-        )
+        self.others = list(compress(scene.objects, is_other))
+        self._other_boxes = self._boxes[is_other]
         self._labels = {label for item in self.others for label in item.names}
         self._landmarks: dict[str, Array] = {}
         self._verdicts: dict[Claim, Verdict | None] = {}

@@ -20,10 +20,8 @@ from languagerefer_ros.training.reference.training_set import TrainingSet
 
 BATCH, BATCH_WITH_TEACHERS = 128, 512  # the larger keeps a GPU busy
 RATE = 3e-3
-WEIGHT_DECAY, STUDENT_WEIGHT_DECAY = (
-    0.2,
-    0.05,
-)  # a student hardly overfits
+WEIGHT_DECAY = 0.2
+STUDENT_WEIGHT_DECAY = 0.05  # a student hardly overfits
 TRANSFER_SHARE = 0.5  # of a student's sentences by people
 
 Function = TypeVar("Function", bound=Callable[..., Any])
