@@ -3,7 +3,6 @@
 import time
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import count
 from types import SimpleNamespace
@@ -47,7 +46,7 @@ def by_objects(split: str) -> None:
     for wanted in (20, 150, 2000):
         first, *rest = inputs.building(split, wanted)
         name = f"{len(first[0].objects):,} objects"
-        anew = (replace(scene, objects=list(map(replace, scene.objects))) for scene, _ in rest[:21])
+        anew = (inputs.nudged(scene, times) for times, (scene, _) in enumerate(rest[:21], 1))
         firsts[wanted] = timed(
             f"{name}, the first sentence",
             (partial(grounder.ground, s, t) for s, (_, t) in zip(anew, rest, strict=False)),

@@ -21,6 +21,7 @@ ROOM_SIZES = {"test": [27, 28, *range(38, 43)], "dev": list(range(26, 42))}
 SCAN_SIZES = {"test": [*range(20, 23), *range(41, 50)], "dev": list(range(23, 46))}
 SENTENCES_A_VISIT = 9
 LEAST_OBJECTS = 18  # of a room in a building
+NUDGE = 0.001  # metres
 NEIGHBOURS_AT = (50.0, 0.0, 0.0)
 CAMERA_SCANS = {"test": "scene0378_00", "dev": "scene0113_00"}  # an office, and a lounge
 
@@ -73,6 +74,14 @@ def building(split: str, count: int) -> list[tuple[Scene, str]]:
     whole = Scene([item for scene in scenes.values() for item in scene.objects])
     said = [(n, scan, text) for scan in scenes for n, text in enumerate(texts.get(scan, ()))]
     return [(replace(whole, robot=scenes[scan].robot), text) for _, scan, text in sorted(said)[:40]]
+
+
+def nudged(scene: Scene, times: int) -> Scene:
+    """With every object moved a little, so that nothing worked out for `scene` holds."""
+    step = np.array([NUDGE * times, 0.0, 0.0])
+    return replace(
+        scene, objects=[replace(o, center=tuple(o.center + step)) for o in scene.objects]
+    )
 
 
 def neighbours(split: str) -> list[SceneObject]:

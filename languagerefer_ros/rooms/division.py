@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -14,6 +15,7 @@ from languagerefer_ros.rooms.walls import Walls, is_in_wall, steps_off_wall
 from languagerefer_ros.scene.footprints import Footprints
 from languagerefer_ros.scene.geometry import Array, lengths_of
 from languagerefer_ros.scene.objects import Scene, SceneObject
+from languagerefer_ros.scene.occupancy import OccupancyMap
 
 MAX_MEMBERS = 140  # the fullest scanned room has 132 objects
 MAX_SPAN = 18.0  # metres across the largest
@@ -42,14 +44,21 @@ class Division:
 
 def find_rooms(scene: Scene) -> Division:
     """The rooms of a scene that has objects, by its storeys, its walls and its map."""
-    storeys = Storeys.of(scene.objects)
-    storey_of, own = storeys.numbers(scene.objects), storeys.at(scene.floor_z)
+    return _division(tuple(scene.objects), scene.map, scene.floor_z)
+
+
+@lru_cache(1)  # the reference model and the floor plan both need a new scene's
+def _division(
+    every: tuple[SceneObject, ...], whole_map: OccupancyMap | None, floor_z: float | None
+) -> Division:
+    storeys = Storeys.of(every)
+    storey_of, own = storeys.numbers(every), storeys.at(floor_z)
     members, walls = [], {own: Walls([], None)}
     for storey in np.unique(storey_of).tolist():
         rows = np.flatnonzero(storey_of == storey)
-        objects = [scene.objects[row] for row in rows.tolist()]
+        objects = [every[row] for row in rows.tolist()]
         places = np.array([item.center[:2] for item in objects])
-        grid = scene.map.around(places, MAP_MARGIN) if scene.map and storey == own else None
+        grid = whole_map.around(places, MAP_MARGIN) if whole_map and storey == own else None
         walls[storey] = Walls(objects, grid)
         members += [rows[room] for room in _members(objects, walls[storey])]
     return Division(members, storeys, storey_of, own, walls)

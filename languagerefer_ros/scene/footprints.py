@@ -27,9 +27,14 @@ class Footprints:
         tree = KDTree(places, 64, balanced_tree=False, compact_nodes=False)
         radii = np.hypot(*self._halves.T) + margins
         found = tree.query_ball_point(self._centres, radii, return_sorted=False)
-        numbers = np.repeat(np.arange(len(found)), [len(rows) for rows in found])
+        counts = [len(rows) for rows in found]
+        numbers = np.arange(len(found)).repeat(counts)
         rows = np.fromiter(chain.from_iterable(found), int, len(numbers))
-        local = turned(places[rows] - self._centres[numbers], -self._yaws[numbers])
-        distances = np.hypot(*(np.abs(local) - self._halves[numbers]).clip(min=0).T)
-        within = distances <= margins[numbers]
+        x, y = (places.take(rows, 0) - self._centres.repeat(counts, 0)).T
+        cos, sin = np.cos(self._yaws).repeat(counts), np.sin(self._yaws).repeat(counts)
+        half_x, half_y = self._halves.T.repeat(counts, 1)
+        along = (np.abs(cos * x + sin * y) - half_x).clip(min=0)
+        across = (np.abs(cos * y - sin * x) - half_y).clip(min=0)
+        distances = np.sqrt(along * along + across * across)
+        within = distances <= margins.repeat(counts)
         return numbers[within], rows[within], distances[within]
