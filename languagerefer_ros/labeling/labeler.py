@@ -22,15 +22,18 @@ from languagerefer_ros.labeling.pointnet import POINTS, PointNet2
 from languagerefer_ros.networks.layers import stacked
 from languagerefer_ros.networks.weights import choose_device, explaining_memory_errors, load_network
 from languagerefer_ros.rooms.division import find_rooms
+from languagerefer_ros.scene.directions import QUARTER_TURN
 from languagerefer_ros.scene.geometry import Array, evenly, turned, wrap
 from languagerefer_ros.scene.objects import Scene, SceneObject, plain_name
 from languagerefer_ros.scene.room_frame import MIN_POINTS, RoomFrame
 
-TURNS = 4  # each network sees the room at every quarter turn, and the answers are averaged
+# Each network sees the room turned by so many quarter turns, and its answers are averaged.
+# On `dev`, all four make PointNet++ right for only one more object in 500.
+SHAPE_TURNS, CONTEXT_TURNS = (0, 2), (0, 1, 2, 3)
 FRONT_CONFIDENCE = 0.6
 FRONT_SHARE = 0.03  # of a class's training objects must have a front, or it has none
 LEAST_NAMES, LEAST_SCORE = 5, 0.002
-_QUARTER_TURNS = np.array([turned(np.eye(3), k * math.pi / 2) for k in range(TURNS)], np.float32)
+_ROTATIONS = np.array([turned(np.eye(3), k * QUARTER_TURN) for k in SHAPE_TURNS], np.float32)
 
 Logits = tuple[Tensor, Tensor]  # of classes, and of fronts from the room's heading
 
@@ -143,14 +146,13 @@ class Labeler:
     def _shapes(self, objects: Sequence[SceneObject], frame: RoomFrame) -> dict[str, ShapeEvidence]:
         clouds = [item.points for item in objects if item.points is not None]
         points = torch.from_numpy(np.stack([_sample(cloud, frame) for cloud in clouds], axis=1))
-        colors = _colors(objects).repeat(TURNS, 1)
+        colors, by_turn = _colors(objects).repeat(len(points), 1), points.shape[:2]
         features = self.shape.features(points.flatten(0, 1).to(self.device), colors.to(self.device))
-        logits = _averaged(
-            *(part.unflatten(0, (TURNS, -1)) for part in self.shape.classify(features))
-        )
+        names, fronts = (part.unflatten(0, by_turn) for part in self.shape.classify(features))
+        logits = _averaged(names, fronts, SHAPE_TURNS)
         added: list[dict[str, float]] = [{} for _ in objects]
         if self.added:
-            chances = self.added(features).softmax(-1)[:, :-1].unflatten(0, (TURNS, -1)).mean(0)
+            chances = self.added(features).softmax(-1)[:, :-1].unflatten(0, by_turn).mean(0)
             classes = self.added.config["classes"]
             added = [dict(zip(classes, row, strict=True)) for row in chances.tolist()]
         return {
@@ -164,16 +166,15 @@ class Labeler:
             return nothing[:, :-FRONT_BINS], nothing[:, -FRONT_BINS:]
         boxes = frame.boxes(room)
         swapped = boxes[:, [0, 1, 2, 4, 3, 5]]
-        turns = [
-            turned(swapped if turn % 2 else boxes, turn * math.pi / 2) for turn in range(TURNS)
-        ]
+        turns = [turned(swapped if k % 2 else boxes, k * QUARTER_TURN) for k in CONTEXT_TURNS]
         inputs = (
             stacked(turns),
-            _colors(room).expand(TURNS, -1, -1),
-            torch.ones(TURNS, len(room), dtype=torch.bool),
+            _colors(room).expand(len(turns), -1, -1),
+            torch.ones(len(turns), len(room), dtype=torch.bool),
         )
         on_device = [tensor.to(self.device) for tensor in inputs]
-        names, fronts = zip(*(_averaged(*net(*on_device)) for net in self.contexts), strict=True)
+        opinions = (_averaged(*network(*on_device), CONTEXT_TURNS) for network in self.contexts)
+        names, fronts = zip(*opinions, strict=True)
         return torch.stack(names).mean(0), torch.stack(fronts).mean(0)
 
     def _described(
@@ -206,24 +207,26 @@ def _has_shape(item: SceneObject) -> bool:
 
 def _sample(cloud: Array, frame: RoomFrame) -> Array:
     """At each turn, its own shuffled choice of points, the same every time: (turns, points, 3)."""
-    points = frame.points(evenly(cloud, TURNS * POINTS)[:, :3])
+    points = frame.points(evenly(cloud, len(SHAPE_TURNS) * POINTS)[:, :3])
     points[:, :2] -= points[0, :2]
-    return points.astype(np.float32).take(_choices(len(points)), axis=0) @ _QUARTER_TURNS
+    return points.astype(np.float32).take(_choices(len(points)), axis=0) @ _ROTATIONS
 
 
 @cache
 def _choices(count: int) -> Array:
     rng = np.random.default_rng(0)
-    return np.array([np.resize(rng.permutation(count), POINTS) for _ in range(TURNS)], np.int16)
+    return np.array([np.resize(rng.permutation(count), POINTS) for _ in SHAPE_TURNS], np.int16)
 
 
 def _colors(objects: Sequence[SceneObject]) -> Tensor:
     return torch.tensor([item.color or (math.nan,) * 3 for item in objects])
 
 
-def _averaged(names: Tensor, fronts: Tensor) -> Logits:
-    """Over the first axis, which counts quarter turns."""
-    turned_back = [front.roll(-turn * FRONT_BINS // 4, -1) for turn, front in enumerate(fronts)]
+def _averaged(names: Tensor, fronts: Tensor, turns: Sequence[int]) -> Logits:
+    """Over the first axis, which has an entry for each of these numbers of quarter turns."""
+    turned_back = [
+        front.roll(-turn * FRONT_BINS // 4, -1) for turn, front in zip(turns, fronts, strict=True)
+    ]
     return names.log_softmax(-1).mean(0), torch.stack(turned_back).log_softmax(-1).mean(0)
 
 
