@@ -88,18 +88,23 @@ def train_baseline(data: DataSet, setting: Setting, output: Path, device_name: s
         start = time.perf_counter()
         train, val, test = map(trainer.epoch, SPLITS)
         history = History(setting, [*history.train, train], [*history.val, val], test)
+        if epoch == setting.epochs:  # before the record, which then says that the run is done
+            _save_weights(trainer.model, record.with_suffix(".safetensors"))
         write_atomically(record, json.dumps(asdict(history) | {"setting": described}).encode())
         print(
             f"{record.stem}, epoch {epoch}, {time.perf_counter() - start:.1f} s."
             f" train: {summary(train)}; val: {summary(val)}",
             flush=True,
         )
+    return history
+
+
+def _save_weights(model: nn.Module, path: Path) -> None:
     weights = {
         name: value.clone(memory_format=torch.contiguous_format)
-        for name, value in trainer.model.state_dict().items()
+        for name, value in model.state_dict().items()
     }
-    write_atomically(record.with_suffix(".safetensors"), save(weights))
-    return history
+    write_atomically(path, save(weights))
 
 
 def short_name(task: str) -> str:
