@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,8 @@ from languagerefer_ros.training.reference.examples import ROWS, Example
 MAX_TOKENS = 48
 WORD_DROPOUT = 0.05  # keeps people's sentences from being memorised
 NOT_TRIED = -1
+# A CPU keeps the features of people's sentences, which come up again and again: about 3 GB.
+REMEMBERED_SENTENCES = 100_000
 
 
 class Batch(NamedTuple):
@@ -60,6 +63,7 @@ class Batcher:
     def __init__(self, encoder: TextEncoder, vocabulary: Sequence[str]) -> None:
         self._encoder, self._device = encoder, encoder.device
         self._engine = SentenceEncoder(encoder) if encoder.device.type == "cpu" else None
+        self._remembered = lru_cache(REMEMBERED_SENTENCES)(self._encoded)
         words = torch.from_numpy(encoder.words(np.arange(len(encoder.embeddings))))
         vectors = torch.from_numpy(encoder.label_vectors(vocabulary))
         self._words, self._label_vectors = words.to(self._device), vectors.to(self._device)
@@ -131,15 +135,22 @@ class Batcher:
             dropped = torch.rand(tokens.shape, device=self._device) < WORD_DROPOUT
             dropped[:, 0] = False  # [CLS]
             mask &= ~(dropped & truth.is_peoples[:, None])
-        sentences = Sentences(self._features(batch), self._words[tokens], mask)
+        sentences = Sentences(self._features(batch, truth.is_peoples), self._words[tokens], mask)
         return Inputs(sentences, rooms, rows, views), truth
 
-    def _features(self, batch: Batch) -> Tensor:
+    def _features(self, batch: Batch, are_peoples: Tensor) -> Tensor:
         """A CPU is fastest with the robot's own engine, which takes one sentence at a time."""
         if self._engine is None:
             return self._encoder.features(batch.tokens).float()
-        features = [_truncated(self._engine.encode(text).features[0]) for text in batch.texts]
+        features = [
+            self._remembered(text) if is_peoples else self._encoded(text)
+            for text, is_peoples in zip(batch.texts, are_peoples.tolist(), strict=True)
+        ]
         return torch.from_numpy(padded(features, 0.0, batch.tokens.shape[1]))
+
+    def _encoded(self, text: str) -> Array:
+        assert self._engine is not None
+        return _truncated(self._engine.encode(text).features[0]).astype(np.float16)
 
     def _tokens(self, text: str) -> Array:
         return _truncated(np.array(self._encoder.tokenize([text])[0]))
