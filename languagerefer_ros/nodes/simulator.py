@@ -31,6 +31,7 @@ from languagerefer_ros.simulation import base, depth_camera, flat
 from languagerefer_ros.simulation.point_camera import MOUNT
 
 TICK, TICKS_A_FRAME = 0.05, 6
+LAST_STOP_WAIT = 1.5  # seconds
 STARTING, LOOKING, READY = "starting", "looking", "ready"  # on `simulator_status`
 
 
@@ -139,6 +140,11 @@ class SimulatorNode(BaseNode[SimulatorParameters]):
         }
         for topic, message in frame.items():
             self._out[topic].publish(message)
+
+    def finish(self) -> None:
+        """A real base outlives the launch, so the navigator must be able to see this one stop."""
+        if self._goal:
+            self.spin_until(lambda: False, LAST_STOP_WAIT)
 
     def problem(self) -> str:
         return ""
