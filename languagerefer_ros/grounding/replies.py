@@ -12,13 +12,12 @@ from languagerefer_ros.language.intent import Mention
 from languagerefer_ros.language.names import plural, related
 from languagerefer_ros.language.wording import indefinite, is_landmark, spoken_name
 from languagerefer_ros.rooms.walls import Walls
-from languagerefer_ros.scene.colours import HUES, colour_name
+from languagerefer_ros.scene.colours import COLOUR_WORDS, colour_name
 from languagerefer_ros.scene.objects import Scene, SceneObject
 
 NOT_A_COMMAND = "That does not sound like a place to go."
 BESIDE, WALL_RANGE = 0.5, 2.0  # metres
 MOST_RIVALS = 3  # the nearest, with which a landmark is compared
-_COLOURS = {*HUES, "white", "black", "grey", "gray", "brown", "pink", "orange", "beige"}
 NO_SCENE = "I have not seen any objects yet."
 UNLABELLED = "No object has a label. Pass the scene through Labeler first."
 
@@ -86,7 +85,7 @@ def differs_in_a_word(thing: Mention, item: SceneObject) -> bool:
 
 def only_known(thing: Mention, item: SceneObject) -> str:
     """To "the green sofa" or "the dog bed", where the sofa is grey and the bed is for people."""
-    names_a_colour = not _COLOURS.isdisjoint(thing.description.split())
+    names_a_colour = not COLOUR_WORDS.isdisjoint(thing.description.split())
     colour = f"{colour_name(item.color)} " if names_a_colour and item.color else ""
     return f"I only know {indefinite(colour + item.name)}."
 

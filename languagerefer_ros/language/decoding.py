@@ -120,6 +120,8 @@ def _lesson(kind: LessonKind, words: Sequence[Word]) -> Teach | Other:
     if kind in (LessonKind.NAME_ROOM, LessonKind.NAME_OBJECT) and (room := whole_room(words)):
         is_own = not room.name and not room.contents
         return Teach(LessonKind.NAME_ROOM, name, room=None if is_own else room)
+    if kind is LessonKind.NAME_ROOM and thing and thing.noun and thing.room:
+        kind = LessonKind.NAME_OBJECT  # "the bed in the bedroom is called ..."
     if name == "mine" and thing:
         return Teach(kind, f"my {thing.noun}", thing)
     if kind is LessonKind.NAME_OBJECT and f"my {name}" in said(words[-1 - len(name.split()) :]):

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from languagerefer_ros.scene.geometry import Array
 
 HUES = {"red": 0, "yellow": 52, "green": 115, "blue": 215, "purple": 280}  # degrees
+COLOUR_WORDS = frozenset(
+    {*HUES, "white", "black", "grey", "gray", "brown", "pink", "orange", "beige"}
+)
 _BROWN_HUE, _PINK_HUE = 27, 325
 
 

@@ -107,6 +107,9 @@ TABLE = {
     "the red armchair is grandma's chair": Teach(
         LessonKind.NAME_OBJECT, "grandma's chair", Mention("the red armchair", "armchair")
     ),
+    "the bed in the bedroom is called the old one": Teach(
+        LessonKind.NAME_OBJECT, "old one", Mention("the bed", "bed", room="bedroom")
+    ),
     "that is a desk, not a table": Teach(
         LessonKind.CORRECT_LABEL, "desk", Mention("a table", "table")
     ),

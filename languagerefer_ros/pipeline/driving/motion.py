@@ -192,7 +192,7 @@ class Motion:
 
     def arrived(self, drive: Drive) -> list[Output]:
         """The robot is at the first leg's goal. An errand goes on to its next stop."""
-        message = f"I am at {drive.name}."
+        message = "Done." if drive.legs[0].is_step else f"I am at {drive.name}."
         if drive is not self.drive:
             return []
         if len(drive.legs) == 1:

@@ -31,9 +31,9 @@ class Recollection:
                     raise InputError("I have no drive to carry on with.")
                 resolved += self.unfinished
             elif stop is Recall.START:
-                resolved.append(_point("where I started", self.start or robot))
+                resolved.append(_point("the place where I started", self.start or robot))
             elif origin := (robot if resolved else self.last_origin):
-                resolved.append(_point("where I was", origin))
+                resolved.append(_point("the place where I was", origin))
             else:
                 raise InputError("I have not driven anywhere, so there is no way back.")
         return tuple(resolved)

@@ -10,7 +10,7 @@ from languagerefer_ros.navigation.drive import UNMAPPED, Drive, DriveStatus, Hal
 from languagerefer_ros.navigation.search import Search
 from languagerefer_ros.parameters import NavigatorParameters
 from languagerefer_ros.pipeline.driving.motion import Motion
-from languagerefer_ros.scene.destinations import NearObject
+from languagerefer_ros.scene.destinations import NearObject, Step
 from languagerefer_ros.scene.rigid import planar
 
 TARGET = thing("chair", 2, 0)
@@ -166,3 +166,10 @@ def test_at_a_guess_it_asks_whether_that_is_the_one(motion):
     (drive,) = of_kind(Drive, searched(motion, motion.grounded("yes", guess, 0)))
     (report,) = motion.arrived(drive)
     assert report.reply == "I am at the likeliest chair. Is this the one?"
+
+
+def test_after_a_turn_it_names_no_place(motion):
+    turn = Answer(Status.GROUNDED, "", stops=(Step("the new heading", turn=1.0),))
+    (drive,) = of_kind(Drive, searched(motion, motion.grounded("turn left", turn, 0)))
+    (report,) = motion.arrived(drive)
+    assert report.reply == "Done."
