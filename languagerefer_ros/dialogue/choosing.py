@@ -25,6 +25,7 @@ VAGUE = 0.4  # if its likeliest kind of thing has less, the sentence has not sai
 CONCEIVABLE = 0.05  # the probability from which an object is offered, though none seems to fit
 AS_GOOD = 0.5  # of the best candidate's probability, for "whichever is closer"
 UNLISTED = 1e-3  # the probability of an object of the right kind that was no candidate
+MISDESCRIBED = 0.2  # the chance that an option was refused because a guessed label was wrong
 NOTHING_ASKED = "I have no open question. Please tell me where to go."
 WHICH_KIND = "I am not sure what you mean. What is it called?"
 DESCRIBE_IT = "Then please describe it in other words."
@@ -46,6 +47,14 @@ def _is_vague(answer: Answer) -> bool:
     name = answer.candidates[0].object.name
     alike = sum(c.probability for c in answer.candidates if related(name, c.object.name))
     return alike < VAGUE * sum(candidate.probability for candidate in answer.candidates)
+
+
+def _perhaps_misdescribed(topic: Topic, refused_before: frozenset[str]) -> list[Description]:
+    """The options that get one more chance in other words. Given labels mislead no description."""
+    labels_are_given = all(max(c.object.names.values()) == 1 for c in topic.answer.candidates)
+    if topic.stage is not Stage.OPTIONS or labels_are_given:
+        return []
+    return [d for d in topic.offered if d.claim and d.object.id not in refused_before]
 
 
 def with_noun(thing: Mention, noun: str) -> Mention:
@@ -185,6 +194,7 @@ class Choosing:
 
     def _without(self, topic: Topic, *, take_the_last: bool = False) -> AnswerAndTopic:
         """What was shown is not what is meant."""
+        refused_before = topic.refused
         topic = replace(topic, refused=topic.refused | {item.id for item in topic.shown})
         # A sure answer lists no rivals, so those of its kind come from the model again.
         alike = self._find(Mention(f"the {topic.noun}", topic.noun)).candidates
@@ -199,16 +209,20 @@ class Choosing:
             for item in self.scene.objects
             if item.id in chances and item.id not in topic.refused
         ]
-        return self._asked_again(topic, sorted(left, key=lambda c: -c.probability))
+        denied = _perhaps_misdescribed(topic, refused_before) if left else []
+        left += [Candidate(d.object, chances[d.object.id] * MISDESCRIBED) for d in denied]
+        return self._asked_again(topic, sorted(left, key=lambda c: -c.probability), denied)
 
-    def _asked_again(self, topic: Topic, left: Sequence[Candidate]) -> AnswerAndTopic:
+    def _asked_again(
+        self, topic: Topic, left: Sequence[Candidate], denied: Sequence[Description] = ()
+    ) -> AnswerAndTopic:
         if not left:
             # What was refused may have been described badly, so it is no longer ruled out.
             return Answer(Status.NOT_FOUND, DESCRIBE_IT), Topic(
                 topic.answer, Stage.CHOSEN, topic.noun
             )
         questioning = self._questioning(topic.said_noun, topic.refused)
-        return questioning.about(replace(topic.answer, candidates=tuple(left)))
+        return questioning.about(replace(topic.answer, candidates=tuple(left)), denied)
 
     def _visited(self, topic: Topic) -> AnswerAndTopic:
         answer, chosen = self._chosen(topic, topic.offered[0].object)

@@ -89,6 +89,14 @@ class Describer:
         claim = next(self.true_claims(item), None)
         return Description(item, noun, claim, room, _position(item, self._scene.robot))
 
+    def reword(self, before: Description) -> Description:
+        """By another claim, and by other landmarks, whose labels may have been the mistake."""
+        assert before.claim is not None
+        used = set(before.claim.landmarks)
+        claims = self.true_claims(before.object)
+        others = (c for c in claims if c != before.claim and used.isdisjoint(c.landmarks))
+        return replace(self.describe(before.object), claim=next(others, None))
+
     def true_claims(self, item: SceneObject) -> Iterator[Claim]:
         """Each that clearly fits `item` alone, the most natural first."""
         noun = spoken_name(item, self._noun)

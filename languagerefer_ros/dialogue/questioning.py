@@ -29,16 +29,28 @@ class Questioning:
     refused: frozenset[str]
     may_visit: bool
 
-    def about(self, answer: Answer) -> AnswerAndTopic:
-        """Options in words; or a visit, if a candidate without words is much likelier."""
+    def about(self, answer: Answer, denied: Sequence[Description] = ()) -> AnswerAndTopic:
+        """Options in words; or a visit, if a candidate without words is much likelier.
+
+        The objects of `denied` were refused in those words, and are offered only in others.
+        """
         likely = self._worth_offering(answer.candidates)
+        before = {offer.object.id: offer for offer in denied}
         describer = Describer(self.scene, self.plan, [c.object for c in likely], self.noun)
         worded: dict[Description, float] = {}
         wordless: dict[Description, float] = {}
         for candidate in likely[:MOST_TRIED]:
-            if len(worded) < MOST_OFFERED:
-                offer = describer.describe(candidate.object)
-                (worded if offer.claim else wordless)[offer] = candidate.probability
+            if len(worded) == MOST_OFFERED:
+                break
+            refused = before.get(candidate.object.id)
+            offer = describer.reword(refused) if refused else describer.describe(candidate.object)
+            if offer.claim:
+                worded[offer] = candidate.probability
+            elif not refused:
+                wordless[offer] = candidate.probability
+        if not worded and not wordless:
+            others = tuple(c for c in answer.candidates if c.object.id not in before)
+            return self.about(replace(answer, candidates=others))
         weight = 1.0 if self.refused else ASKING_IS_CHEAPER
         if weight * sum(worded.values()) >= max(wordless.values(), default=0.0):
             return self.offering(answer, list(worded))

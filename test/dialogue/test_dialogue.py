@@ -180,3 +180,17 @@ def test_the_question_at_a_candidate_outlasts_the_drive(grounder):
     for text in ("go to the chair", "yes"):
         dialogue.respond(grounder, STACKED, text, 0.0)
     assert dialogue.respond(grounder, STACKED, "yes", 90.0).status == "answered"
+
+
+@pytest.mark.parametrize(("sureness", "comes_up_again"), [(0.9, True), (1.0, False)])
+def test_a_guessed_label_gets_a_refused_object_one_more_wording(grounder, sureness, comes_up_again):
+    chairs = [thing("chair", x, -3.5, f"spare {x}") for x in (-1.0, 3.5)]
+    objects = [replace(o, label_scores={o.label: sureness}) for o in (*STUDY.objects, *chairs)]
+    first, second, third = talk(
+        grounder, "go to the chair", "no", "no", scene=replace(STUDY, objects=objects)
+    )
+    again = set(first.offered) & set(second.offered)
+    assert bool(again) == comes_up_again
+    assert not again & set(third.offered)
+    assert second.message != first.message
+    assert not (second.target or third.target)
