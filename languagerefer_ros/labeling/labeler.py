@@ -173,7 +173,8 @@ class Labeler:
             torch.ones(len(turns), len(room), dtype=torch.bool),
         )
         on_device = [tensor.to(self.device) for tensor in inputs]
-        opinions = (_averaged(*network(*on_device), CONTEXT_TURNS) for network in self.contexts)
+        by_turn = (network(*on_device) for network in self.contexts)
+        opinions = (_averaged(names, fronts, CONTEXT_TURNS) for names, fronts in by_turn)
         names, fronts = zip(*opinions, strict=True)
         return torch.stack(names).mean(0), torch.stack(fronts).mean(0)
 
