@@ -6,6 +6,7 @@ import pytest
 from builders import by_id, header, tf_message, thing
 
 from languagerefer_ros import Scene
+from languagerefer_ros.labeling.labeler import SHAPE_TURNS
 from languagerefer_ros.messages.inputs import cloud_message, detections_message
 from languagerefer_ros.messages.transforms import TransformBuffer
 from languagerefer_ros.parameters import LabelerParameters
@@ -115,7 +116,7 @@ def test_a_plain_cloud_says_what_it_lacks(stage, room):
 def test_only_changed_objects_pass_pointnet_again(stage, labeler, room):
     counts = []
     hook = labeler.shape.fine.register_forward_hook(
-        lambda _, inputs, __: counts.append(len(inputs[0]) // 4)
+        lambda _, inputs, __: counts.append(len(inputs[0]) // len(SHAPE_TURNS))
     )
     first = show(stage, cloud_message(room.objects[:-1], header(1)))
     assert show(stage, cloud_message(room.objects[:-1], header(2)), now=2) is first
