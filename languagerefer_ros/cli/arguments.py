@@ -173,7 +173,7 @@ def _evaluate(command: Command) -> None:
 def _train(command: Command) -> None:
     train = command("train", "Train the models, or resume from a checkpoint.")
     labeler = ("shape", "context", "context_2", "fusion")
-    parts = (*labeler, "guesses", "drives", "teachers", "reference", "reader", "rooms")
+    parts = (*labeler, "guesses", "drives", "encoder", "teachers", "reference", "reader", "rooms")
     add = _with_device(train)
     add("model", nargs="?", default="all", choices=("all", "labeler", *parts, "classes", "paper"))
     add("--data", type=Path, default=DATA, help="default: %(default)s")

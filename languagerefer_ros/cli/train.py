@@ -13,6 +13,7 @@ from languagerefer_ros.training.labeler.fusion import train_fusion
 from languagerefer_ros.training.labeler.networks import train_context, train_shape
 from languagerefer_ros.training.labeler.out_of_fold import train_guesses
 from languagerefer_ros.training.loop import Run
+from languagerefer_ros.training.pruning import train_encoder
 from languagerefer_ros.training.reader.model import train_reader
 from languagerefer_ros.training.reference.model import train_reference, train_teachers
 from languagerefer_ros.training.rooms.kinds import train_kinds
@@ -25,13 +26,14 @@ RECIPES: dict[str, tuple[Callable[[Run], None], int]] = {
     "fusion": (train_fusion, 0),
     "guesses": (train_guesses, 1500),
     "drives": (lambda run: simulate_drives(run.data, run.output, run.seed), 0),
+    "encoder": (train_encoder, 0),
     "teachers": (train_teachers, 5000),
     "reference": (train_reference, 18700),
     "reader": (train_reader, 3200),
     "rooms": (lambda run: train_kinds(run.data, run.output, run.seed), 0),
 }
 # What `prepare` does not make. Without it, `train all` leaves that model as shipped.
-FURTHER_DATA = {"reader": "talk", "rooms": "scannet/room_types.csv"}
+FURTHER_DATA = {"encoder": "talk", "reader": "talk", "rooms": "scannet/room_types.csv"}
 GROUPS = {
     "labeler": ("shape", "context", "context_2", "fusion"),
     "all": tuple(name for name in RECIPES if name != "teachers"),  # they need a GPU

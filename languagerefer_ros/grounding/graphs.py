@@ -3,64 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import deepcopy
 from pathlib import Path
-from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu, linear, normalize
+from torch.nn.functional import normalize
 
+from languagerefer_ros.grounding.distilbert import WIDTH
 from languagerefer_ros.grounding.inputs import Rooms, Sentences
 from languagerefer_ros.grounding.network import ReferenceModel
-from languagerefer_ros.grounding.text import LAYERS, WIDTH, TextEncoder
-from languagerefer_ros.networks import layers
+from languagerefer_ros.grounding.text import TextEncoder
 from languagerefer_ros.networks.exports.cache import exported
 from languagerefer_ros.networks.exports.cuda_graphs import CudaGraphs
 from languagerefer_ros.networks.exports.eager import Eager
 from languagerefer_ros.networks.exports.graph import Engine, Graph
-from languagerefer_ros.networks.layers import masking, self_attention
 from languagerefer_ros.networks.weights import load_network, weights_file
 
 _HERE = Path(__file__).parent
+_ENCODER_SOURCES = ("graphs.py", "distilbert.py", "../networks/layers.py")
 _SCORER_SOURCES = ("graphs.py", "network.py", "features.py", "../networks/layers.py")
 NARROWEST_INT8 = 64  # spares the layers that read geometry, where small differences count
-
-
-class Reader(nn.Module):
-    """From one sentence's word embeddings to its features: DistilBERT, in few operations."""
-
-    def __init__(self, encoder: TextEncoder) -> None:
-        super().__init__()
-        bert: Any = encoder.bert
-        self.positions, self.norm = bert.embeddings.position_embeddings, bert.embeddings.LayerNorm
-        self.blocks = nn.ModuleList(map(_Block, bert.transformer.layer))
-
-    def forward(self, embeddings: Tensor, mask: Tensor) -> tuple[Tensor]:
-        positions = self.positions.weight[: embeddings.shape[1]]
-        x = self.norm(embeddings.to(positions.dtype) + positions)  # (1, tokens, WIDTH)
-        padding = masking(mask)[:, None, None].to(x.dtype)
-        for block in self.blocks:
-            x = block(x, padding)
-        return (x.float(),)
-
-
-class _Block(nn.Module):
-    """One of DistilBERT's layers, with its query, key and value from one product."""
-
-    def __init__(self, layer: Any) -> None:
-        super().__init__()
-        attention = layer.attention
-        parts = attention.q_lin, attention.k_lin, attention.v_lin
-        self.weight = nn.Parameter(torch.cat([part.weight for part in parts]))
-        self.bias = nn.Parameter(torch.cat([part.bias for part in parts]))
-        self.heads, self.output = attention.n_heads, attention.out_lin
-        self.attention_norm, self.output_norm = layer.sa_layer_norm, layer.output_layer_norm
-        self.widen, self.narrow = layer.ffn.lin1, layer.ffn.lin2
-
-    def forward(self, x: Tensor, padding: Tensor) -> Tensor:
-        attended = self_attention(linear(x, self.weight, self.bias), self.heads, padding)
-        x = self.attention_norm(x + self.output(attended))
-        return self.output_norm(x + self.narrow(gelu(self.widen(x))))
 
 
 class Scorer(nn.Module):
@@ -92,12 +55,12 @@ class Scorer(nn.Module):
 
 def reader(encoder: TextEncoder) -> Engine:
     if encoder.device.type == "cuda":
-        return CudaGraphs(Reader(encoder).half(), encoder.device)
-    sources = [encoder.folder / "model.safetensors", Path(__file__), Path(layers.__file__)]
-    fast = encoder.device.type == "cpu" and exported(
-        distilbert, str(encoder.folder), sources, LAYERS
-    )
-    return fast or Eager(Reader(encoder), encoder.device)
+        return CudaGraphs(deepcopy(encoder.bert).half(), encoder.device)
+    files = [encoder.folder / "model.safetensors", encoder.pruning]
+    sources = [*files, *(_HERE / name for name in _ENCODER_SOURCES)]
+    folders = [path.parent for path in files]
+    fast = encoder.device.type == "cpu" and exported(distilbert, folders, sources)
+    return fast or Eager(encoder.bert, encoder.device)
 
 
 def scorer(weights: str, device: torch.device) -> Engine:
@@ -107,18 +70,18 @@ def scorer(weights: str, device: torch.device) -> Engine:
         return CudaGraphs(module, device)
     path = weights_file("reference", weights)
     sources = [path, *(_HERE / name for name in _SCORER_SOURCES)]
-    fast = device.type == "cpu" and exported(reference, str(path.parent), sources)
+    fast = device.type == "cpu" and exported(reference, [path.parent], sources)
     return fast or Eager(module, device)
 
 
-def distilbert(folder: str) -> Graph:
+def distilbert(folder: str, weights: str) -> Graph:
     def example(text: str, length: int) -> Sequence[Tensor]:
         tokens = encoder.padded(encoder.tokenize([text]), length)
         return [torch.from_numpy(encoder.embeddings[tokens]), torch.from_numpy(tokens != 0)]
 
-    encoder = TextEncoder(folder)
+    encoder = TextEncoder(folder, weights=weights)
     examples = example("go to the chair", 8), example("the lamp that is left of the bed", 0)
-    return Graph(Reader(encoder), examples, [[1], [1]], int8=True)
+    return Graph(encoder.bert, examples, [[1], [1]], int8=True)
 
 
 def reference(folder: str) -> Graph:

@@ -83,7 +83,8 @@ class Grounder:
     @classmethod
     def configured(cls, parameters: GrounderParameters) -> Grounder:
         with explaining_memory_errors():
-            text = TextEncoder(parameters.distilbert, choose_device(parameters.device))
+            device = choose_device(parameters.device)
+            text = TextEncoder(parameters.distilbert, device, parameters.weights)
             encoder = SentenceEncoder(text)
             reader = SentenceReader(encoder, parameters.weights)
             model: Model

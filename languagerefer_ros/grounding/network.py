@@ -11,8 +11,8 @@ from torch import Tensor, nn
 from torch.nn.functional import logsigmoid, pad
 
 from languagerefer_ros.grounding import features
+from languagerefer_ros.grounding.distilbert import WIDTH
 from languagerefer_ros.grounding.inputs import OBJECT, PADDING, Rooms, Sentences
-from languagerefer_ros.grounding.text import WIDTH
 from languagerefer_ros.networks.branches import side_by_side
 from languagerefer_ros.networks.layers import PairAttention, TextLayer, feed_forward, masking, mlp
 from languagerefer_ros.scene.directions import QUARTER_TURN

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import torch
 
+from languagerefer_ros.grounding.distilbert import WIDTH
 from languagerefer_ros.grounding.sentences import REMEMBERED, SentenceEncoder
-from languagerefer_ros.grounding.text import WIDTH
 from languagerefer_ros.language import network
 from languagerefer_ros.language.decoding import decode
 from languagerefer_ros.language.intent import Intent
@@ -28,7 +28,7 @@ class SentenceReader:
         module, device = load_network(network.ReaderNetwork, "reader", weights), encoder.text.device
         path = weights_file("reader", weights)
         sources = [path, Path(network.__file__), Path(layers.__file__)]
-        fast = device.type == "cpu" and exported(reader, str(path.parent), sources)
+        fast = device.type == "cpu" and exported(reader, [path.parent], sources)
         self._engine = fast or (CudaGraphs if device.type == "cuda" else Eager)(module, device)
         self.read = lru_cache(REMEMBERED)(self._read)
 

@@ -13,20 +13,20 @@ import numpy as np
 import torch
 from safetensors import safe_open
 from tokenizers import Tokenizer
-from torch import Tensor, nn
+from torch import Tensor
 
 from languagerefer_ros.errors import InputError, ModelError
+from languagerefer_ros.grounding.distilbert import WIDTH, DistilBert, Pruning
 from languagerefer_ros.language.words import normalized
 from languagerefer_ros.limits import MAX_CHARACTERS, MAX_TOKENS
 from languagerefer_ros.networks.hub import hub_folder
 from languagerefer_ros.networks.layers import padded
+from languagerefer_ros.networks.weights import load_network, weights_file
 from languagerefer_ros.scene.geometry import Array
 
 HUB_NAME = "distilbert/distilbert-base-uncased"
 REVISION = "12040accade4e8a0f71eabdb258fecc2e7e948be"
 FILES = ("config.json", "model.safetensors", "tokenizer.json")
-LAYERS = 3  # of six, which halves the time of a query
-WIDTH = 768
 MOST_LABELS = 2000  # whose vectors are kept
 
 
@@ -42,8 +42,12 @@ def distilbert_folder(folder: str | Path | None = None) -> Path:
 
 class TextEncoder:
     def __init__(
-        self, folder: str | Path | None = None, device: torch.device | str = "cpu"
+        self,
+        folder: str | Path | None = None,
+        device: torch.device | str = "cpu",
+        weights: str | Path | None = None,
     ) -> None:
+        self.pruning = weights_file("encoder", weights)
         self.folder, self.device = distilbert_folder(folder), torch.device(device)
         self.tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
         stored: Any = safe_open(self.folder / "model.safetensors", "pt")
@@ -54,13 +58,9 @@ class TextEncoder:
         self._label_vectors = lru_cache(MOST_LABELS)(self._vectors_of)
 
     @cached_property
-    def bert(self) -> nn.Module:
-        from transformers import DistilBertModel, logging  # seconds, which an export spares
-
-        logging.set_verbosity_error()  # it would list the layers that we leave out
-        logging.disable_progress_bar()
-        bert = DistilBertModel.from_pretrained(self.folder, n_layers=LAYERS, use_safetensors=True)
-        return bert.eval().requires_grad_(False).to(self.device)
+    def bert(self) -> DistilBert:
+        pruning = load_network(Pruning, "encoder", self.pruning.parent)
+        return DistilBert(self.folder, pruning).to(self.device)
 
     def words(self, tokens: Array) -> Array:
         """Unit embeddings. Centred, their cosines tell related words from unrelated ones."""
@@ -93,10 +93,15 @@ class TextEncoder:
         """Token ids (batch, tokens), filled with zeros."""
         return padded([np.array(tokens) for tokens in sentences], 0, length)
 
+    @cached_property
+    def _embeddings_on_device(self) -> Tensor:
+        return torch.from_numpy(self.embeddings).to(self.device)
+
     def features(self, tokens: Array) -> Tensor:
         """Features (batch, tokens, WIDTH) of padded token ids."""
         ids = torch.from_numpy(tokens).to(self.device)
-        return self.bert(ids, attention_mask=ids != 0).last_hidden_state
+        (features,) = self.bert(self._embeddings_on_device[ids], ids != 0)
+        return features
 
     def label_vectors(self, labels: Sequence[str]) -> Array:
         """Unit vectors (labels, 2, WIDTH): of the whole label, and of its last word."""

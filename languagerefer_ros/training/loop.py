@@ -18,6 +18,7 @@ from torch.utils.data import DataLoader, Dataset
 from tqdm import tqdm
 
 from languagerefer_ros.files.atomic import write_atomically
+from languagerefer_ros.grounding.text import TextEncoder
 from languagerefer_ros.networks.weights import Network, choose_device, load_network, save_network
 from languagerefer_ros.training.muon import Muon
 
@@ -58,6 +59,12 @@ class Run:
             return load_network(kind, name, self.start)
         torch.manual_seed(self.seed)
         return kind(**config)
+
+    def text_encoder(self) -> TextEncoder:
+        """Pruned as it will be for the weights in `output`."""
+        has_own = (self.output / "encoder.safetensors").exists()
+        device = self.accelerator().device
+        return TextEncoder(self.distilbert, device, self.output if has_own else None)
 
     def accelerator(self) -> Accelerator:
         return Accelerator(cpu=choose_device(self.device).type == "cpu")

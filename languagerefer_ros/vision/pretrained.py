@@ -64,6 +64,6 @@ def _engine(
     """int8 in ONNX Runtime on a CPU, and plain torch where that cannot be had."""
     sources = [_HERE / name for name in (source, "pixels.py", "../networks/exports/smoothing.py")]
     fast = device.type == "cpu" and exported(
-        graph, str(folder), [folder / "model.safetensors", *sources]
+        graph, [folder], [folder / "model.safetensors", *sources]
     )
     return fast or Eager(module(folder).eval(), device)

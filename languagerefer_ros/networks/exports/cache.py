@@ -6,7 +6,7 @@ import os
 import platform
 import subprocess
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
@@ -20,14 +20,14 @@ _LIBRARIES = ("torch", "transformers", "onnx", "onnxscript", "onnxruntime")
 
 
 def exported(
-    build: Callable[[str], Graph], folder: str, made_from: Iterable[Path], *settings: object
+    build: Callable[..., Graph], folders: Sequence[Path], made_from: Iterable[Path]
 ) -> Engine | None:
-    """The graph that `build(folder)` describes, or None where plain torch must do.
+    """The graph that `build(*folders)` describes, or None where plain torch must do.
 
     `made_from` are its weights and source files.
     """
     try:
-        facts = [platform.machine(), *map(version, _LIBRARIES), *settings]
+        facts = [platform.machine(), *map(version, _LIBRARIES)]
     except PackageNotFoundError:
         return None
     sources = [*made_from, Path(__file__).with_name("exporter.py")]
@@ -35,7 +35,7 @@ def exported(
     path = ASSETS / f"{build.__name__}-{key}.onnx"
     try:
         if not path.exists():
-            _export(build, folder, path)
+            _export(build, folders, path)
     except (OSError, subprocess.CalledProcessError) as error:
         cause = (getattr(error, "stderr", "") or str(error)).strip().splitlines()[-1]
         LOG.warning("Plain torch is used, which is slower: %s cannot be made (%s).", path, cause)
@@ -53,7 +53,7 @@ def _fingerprint(path: Path) -> object:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def _export(build: Callable[[str], Graph], folder: str, path: Path) -> None:
+def _export(build: Callable[..., Graph], folders: Sequence[Path], path: Path) -> None:
     """In another process, which gives its gigabyte back."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
@@ -62,7 +62,7 @@ def _export(build: Callable[[str], Graph], folder: str, path: Path) -> None:
                 "Preparing a fast %s for this machine. This takes up to a minute, once.",
                 build.__name__,
             )
-            arguments = [build.__module__, build.__name__, folder, str(path)]
+            arguments = [build.__module__, build.__name__, *map(str, folders), str(path)]
             subprocess.run(
                 [sys.executable, "-m", "languagerefer_ros.networks.exports.exporter", *arguments],
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},

@@ -62,5 +62,5 @@ def _relative_error(fast: Tensor, true: Tensor) -> Tensor:
 
 
 if __name__ == "__main__":
-    module, build, folder, target = sys.argv[1:]
-    export(getattr(import_module(module), build)(folder), Path(target))
+    module, build, *folders, target = sys.argv[1:]
+    export(getattr(import_module(module), build)(*folders), Path(target))

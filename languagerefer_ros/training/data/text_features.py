@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
+from languagerefer_ros.grounding.distilbert import WIDTH
 from languagerefer_ros.grounding.sentences import SentenceEncoder
-from languagerefer_ros.grounding.text import WIDTH
 from languagerefer_ros.scene.geometry import Array
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -15,7 +16,6 @@ from languagerefer_ros.grounding.text import TextEncoder
 from languagerefer_ros.language.labels import LABELS, TAGS
 from languagerefer_ros.language.network import FLAGS, ReaderNetwork
 from languagerefer_ros.networks.layers import MASKED, stacked
-from languagerefer_ros.networks.weights import choose_device
 from languagerefer_ros.scene.geometry import Array
 from languagerefer_ros.training.data.text_features import cached_features
 from languagerefer_ros.training.loop import Run, fit
@@ -48,7 +48,7 @@ class _Encoded:
 
 
 def train_reader(run: Run) -> None:
-    encoder = SentenceEncoder(TextEncoder(run.distilbert, choose_device(run.device)))
+    encoder = SentenceEncoder(run.text_encoder())
     sets, dev = _encoded_sets(run, encoder, "train"), _encoded_sets(run, encoder, "dev")
     train = [item for name, items in sets.items() for item in items * REPEATS.get(name, 1)]
     network = run.network(ReaderNetwork, "reader")
@@ -67,7 +67,8 @@ def train_reader(run: Run) -> None:
 def _encoded_sets(run: Run, encoder: SentenceEncoder, split: str) -> dict[str, list[_Encoded]]:
     sets = example_sets(run.data, split)
     texts = [example.text for examples in sets.values() for example in examples]
-    features = cached_features(encoder, texts, run.output / "cache" / "reader.sqlite")
+    pruning = zlib.crc32(encoder.text.pruning.read_bytes())  # the features depend on it
+    features = cached_features(encoder, texts, run.output / "cache" / f"reader-{pruning:x}.sqlite")
     return {
         name: [_Encoded.of(example, features[example.text], encoder.text) for example in examples]
         for name, examples in sets.items()

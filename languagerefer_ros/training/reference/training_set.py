@@ -7,7 +7,6 @@ import numpy as np
 import torch
 
 from languagerefer_ros.grounding.network import Scores
-from languagerefer_ros.grounding.text import TextEncoder
 from languagerefer_ros.scene.directions import ALL_VIEWS
 from languagerefer_ros.training.data import references as sets
 from languagerefer_ros.training.data import rooms as scans
@@ -52,8 +51,7 @@ class TrainingSet:
         rng = np.random.default_rng(run.seed)
         guesses = load_guesses(run.output), butd_guesses(run.data, train, rng)
         self._examples = Examples([self._rooms[scan] for scan in train], names, guesses)
-        encoder = TextEncoder(run.distilbert, run.accelerator().device)
-        self.batcher = Batcher(encoder, self._examples.vocabulary)
+        self.batcher = Batcher(run.text_encoder(), self._examples.vocabulary)
 
         nr3d = sets.load_nr3d(run.data, "dev")
         self._dev = {

@@ -26,7 +26,7 @@ def scale(folder):
     return Graph(module, ([torch.ones(3)], [torch.ones(5)]), [[0]])
 
 def main():
-    run = exported(scale, ".", [Path("factor")])
+    run = exported(scale, [Path()], [Path("factor")])
     print(run and run(torch.ones(1).numpy())[0].item())
 """
 

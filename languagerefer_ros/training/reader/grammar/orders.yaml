@@ -7,7 +7,7 @@ please:
   - "(can|could|would|will) you (||please )"
   - "(i want|i need|i'd like|i would like|i'm asking) you to "
   - "(let's|just|kindly|you can|you should|you need to|you have to|you may|try to|time to|go ahead and|now|quickly|slowly|carefully|can u|pls|please could you|first) "
-  - "(why don't you|do me a favor and|be a dear and|do you think you could|any chance you could|is it possible to|are you able to|would you be so kind as to|i was wondering if you could|it would be great if you could|how about you|maybe you could|i think you should|can we|shall we|we need to|make sure you|don't forget to|can't you|would you like to|i said) "
+  - "(why don't you|why don't you|why don't you|why don't you|why don't we|why not|do me a favor and|be a dear and|do you think you could|any chance you could|is it possible to|are you able to|would you be so kind as to|i was wondering if you could|it would be great if you could|how about you|maybe you could|i think you should|can we|shall we|we need to|make sure you|don't forget to|can't you|would you like to|i said) "
   - "(when you're ready|when you can|if you can|if you don't mind|if possible|when you get a chance|whenever you like|if you would)(,|) "
   - "(i'm hungry|i'm tired|i need you|i need help|it's late|we're done here|someone is at the door|dinner is ready|that's fine|good job|you're in the way)(,|.|, so) "
   - "~(might i ask you to|i'd be obliged if you would|be a good robot and|how's about you) "
