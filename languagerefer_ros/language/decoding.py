@@ -46,6 +46,8 @@ LEAST_STATEMENT_SHARE = 0.3  # of that, for the text to be taken whole
 LEAST_FOR_QUESTION = 0.2  # of one that we can answer, against any label "other"
 SURE_AFTER_A_STOP = 0.95  # that an order follows, in a text that the stop rule catches
 
+LEAST_AGAINST_A_CORRECTION = 0.25  # for an order, where a label's correction lacks its name
+
 _DROPPED = (Tag.CANCEL, Tag.WITHDRAWN)
 _ANSWERABLE = tuple(kind for kind in QueryKind if kind is not QueryKind.OTHER)
 _WHERE_YOU = {"charge": "charger", "recharge": "charger", "live": "home"}  # "this is where you ..."
@@ -81,6 +83,9 @@ def _likeliest(
     chances: Mapping[Label, float], words: Sequence[Word], least_for_question: float
 ) -> Intent:
     go = chances[Act.ORDER] + chances[Act.STATEMENT]
+    if go >= LEAST_AGAINST_A_CORRECTION and not tagged(words, Tag.NAME):
+        # "The phone on a table, not a desk" sounds like one, but a correction gives a new name.
+        go = min(1.0, go / (1 - chances[LessonKind.CORRECT_LABEL]))
     if go >= LEAST_FOR_GO:
         is_statement = chances[Act.STATEMENT] >= LEAST_STATEMENT_SHARE * go
         return _statement(words, go) if is_statement else order(words, go)

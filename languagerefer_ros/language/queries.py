@@ -18,7 +18,6 @@ from languagerefer_ros.language.intent import (
 from languagerefer_ros.language.labels import Tag, Word
 from languagerefer_ros.language.mentions import (
     mention,
-    noun_of,
     room_of,
     runs,
     said,
@@ -26,6 +25,7 @@ from languagerefer_ros.language.mentions import (
 )
 
 _BETWEEN_TWO = re.compile(r"\b(((left|right) )?(in front of|behind)|(left|right) of)(?= the )")
+_LEADS_TO_A_SIDE = re.compile(r"\b(on|to) the $")
 _WORDS_OF_NEARNESS = (r"next|near|beside|\bby\b|close|around", "under|below", "above|over")
 _WHICH_WAY = re.compile(r"(which|what) (way|direction) (is|does) .+ (facing|face|pointing)")
 _ANYTHING_THERE = re.compile(
@@ -44,7 +44,7 @@ def query(kind: QueryKind, words: Sequence[Word]) -> Query:
     if kind is QueryKind.OTHER:
         return Query(kind)
     bare = _BARE_EXISTENCE.fullmatch(said(words))
-    if bare and not room_of(words) and not _is_existence(kind, words):
+    if bare and not room_of(words) and not _is_existence(kind, words, bare["name"]):
         return Query(QueryKind.EXISTENCE, Mention(bare["name"], bare["name"]))
     if kind in (QueryKind.EXISTENCE, QueryKind.TRIPLE) and (ordered := _in_order(words)):
         kind, words = QueryKind.TRIPLE, ordered
@@ -88,10 +88,11 @@ def query(kind: QueryKind, words: Sequence[Word]) -> Query:
     return Query(kind, thing, anchor, direction, room_of(own_words))
 
 
-def _is_existence(kind: QueryKind, words: Sequence[Word]) -> bool:
-    """Whether the label and the tags agree on that."""
-    has_anchor = any(word.is_anchor for word in words)
-    return kind is QueryKind.EXISTENCE and bool(noun_of(words)) and not has_anchor
+def _is_existence(kind: QueryKind, words: Sequence[Word], name: str) -> bool:
+    """Whether the label and the tags agree on that, and the tags leave out no end of `name`."""
+    has_anchor, thing = any(word.is_anchor for word in words), mention(words)
+    is_whole = thing is not None and bool(thing.noun) and name.split()[-1] in thing.description
+    return kind is QueryKind.EXISTENCE and is_whole and not has_anchor
 
 
 def asked_about(words: Sequence[Word]) -> Mention | None:
@@ -110,7 +111,8 @@ def _in_order(words: Sequence[Word]) -> list[Word] | None:
     if len(found) != 1:
         return None
     start, end = (len(text[:place].split()) for place in found[0].span())
-    thing = [replace(word, is_anchor=False) for word in words[:start]]
+    before = _LEADS_TO_A_SIDE.sub("", text[: found[0].start()]).split()
+    thing = [replace(word, is_anchor=False) for word in words[: len(before)]]
     anchor = _as_anchor(words[end:])
     direction = [Word(word.text, Tag.DIRECTION) for word in words[start:end]]
     return [*thing, *direction, *anchor] if mention(thing) and mention(anchor) else None
