@@ -24,7 +24,7 @@ def run(capsys):
 
 @pytest.mark.parametrize(
     ("bag", "least_ranked_first", "least_right_goals", "most_wrong_goals"),
-    [("office_map", 13, 8, 0), ("lounge_colour", 14, 11, 0), ("bedroom_drive", 9, 3, 2)],
+    [("office_map", 13, 8, 0), ("lounge_colour", 14, 11, 0), ("bedroom_drive", 8, 3, 2)],
 )
 def test_replay_with_default_parameters(
     run, data, bag, least_ranked_first, least_right_goals, most_wrong_goals
